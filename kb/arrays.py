@@ -1,0 +1,33 @@
+"""Names for the array types that the learners and the solver pass around."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Matrix = csr_array
+
+Pairs = NDArray[np.int64]
+"""One row for each ordered pair of predicates: premise, hypothesis, and 1 if swapped."""
+
+
+def as_pairs(rows: object) -> Pairs:
+    return np.array(rows, dtype=np.int64).reshape(-1, 3)
+
+
+def pair_keys(pairs: Pairs) -> Ints:
+    """One integer for each pair, in the pairs' own sort order."""
+    return pairs[:, 0] << 32 | pairs[:, 1] << 1 | pairs[:, 2]
+
+
+def distinct_pairs(*groups: Pairs) -> Pairs:
+    """The pairs of all groups, sorted, without repeats and without "p implies p"."""
+    pairs = np.concatenate(groups)
+    pairs = pairs[(pairs[:, 0] != pairs[:, 1]) | (pairs[:, 2] == 1)]
+    return pairs[np.unique(pair_keys(pairs), return_index=True)[1]]
+
+
+def converse(pairs: Pairs) -> Pairs:
+    return pairs[:, [1, 0, 2]]

@@ -1,0 +1,26 @@
+"""Every error that a user can cause or mend. Messages give the place, the cause and the remedy."""
+
+from pathlib import Path
+
+
+class KbError(Exception):
+    """The root of all errors that kb raises on purpose."""
+
+
+class InputError(KbError):
+    """A file that cannot be read as what it was given for."""
+
+    def __init__(self, path: Path, cause: str, remedy: str, place: str | None = None) -> None:
+        super().__init__(f"{path}{f', {place}' if place else ''}: {cause}. {remedy}.")
+
+
+class StoreError(KbError):
+    """A database that cannot be reached, read or written."""
+
+
+class UnknownPredicateError(KbError):
+    """A predicate that the knowledge base does not hold."""
+
+
+class ContradictionError(KbError):
+    """Forced edges whose closure holds a forbidden one."""

@@ -1,0 +1,1 @@
+"""The learners: pure functions over frames and arrays."""

@@ -1,0 +1,81 @@
+"""Berant's second step: an entailment classifier, trained on examples that WordNet supplies."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from kb.arrays import Floats, Pairs, distinct_pairs, pair_keys
+from kb.learn.features import Features
+from kb.learn.lexical import LexicalRelations
+from kb.learn.typed import TypedCorpus
+
+DEFAULT_WEIGHTS = Path(__file__).parents[1] / "data" / "default_weights.json"
+MIN_EXAMPLES, MAX_EXAMPLES = 500, 50_000
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """Logistic regression for balanced classes, on the features' square roots.
+
+    Similarities crowd near 0 in a large corpus, and the root spreads them out.
+    """
+
+    intercept: float
+    weights: Mapping[str, float]
+
+    def log_odds(self, features: Mapping[str, Floats]) -> Floats:
+        terms = [weight * np.sqrt(features[name]) for name, weight in self.weights.items()]
+        return np.sum(terms, axis=0) + self.intercept  # type: ignore[no-any-return]
+
+    @classmethod
+    def fit(cls, features: Mapping[str, Floats], labels: np.ndarray) -> "Classifier":
+        from sklearn.linear_model import LogisticRegression  # takes a second to import
+
+        model = LogisticRegression(class_weight="balanced", solver="newton-cholesky", tol=1e-8)
+        model.fit(np.sqrt(np.column_stack(list(features.values()))), labels)
+        # Rounding hides the last bits, in which machines' linear algebra differs.
+        weights = dict(zip(features, model.coef_[0].round(3).tolist(), strict=True))
+        return cls(round(float(model.intercept_[0]), 3), weights)
+
+    @classmethod
+    def default(cls) -> "Classifier":
+        return cls(**json.loads(DEFAULT_WEIGHTS.read_bytes()))
+
+
+def train(
+    typed: TypedCorpus, features: Features, lexicon: LexicalRelations
+) -> tuple[Classifier, int]:
+    """A classifier for this corpus and its examples of each class; too few give the default and 0."""
+    positive, negative = training_examples(typed, lexicon)
+    if min(len(positive), len(negative)) < MIN_EXAMPLES:
+        return Classifier.default(), 0
+    labels = np.repeat([True, False], [len(positive), len(negative)])
+    return Classifier.fit(features(np.concatenate([positive, negative])), labels), len(positive)
+
+
+def training_examples(typed: TypedCorpus, lexicon: LexicalRelations) -> tuple[Pairs, Pairs]:
+    """Synonyms and direct hypernyms, against sisters, distant hyponyms and random pairs."""
+    random = np.random.default_rng(0)
+    positive = typed.instances(distinct_pairs(lexicon.synonyms(), lexicon.hypernyms()))
+    count = min(len(positive), MAX_EXAMPLES)
+
+    def sample(pairs: Pairs, size: int) -> Pairs:
+        return random.permutation(pairs[~np.isin(pair_keys(pairs), pair_keys(positive))])[:size]
+
+    related = [
+        sample(typed.instances(pairs), count // 3)
+        for pairs in (lexicon.sisters(), lexicon.distant_hyponyms())
+    ]
+    unrelated = sample(_shuffle_hypotheses(positive, typed), count - sum(map(len, related)))
+    return random.permutation(positive)[:count], distinct_pairs(*related, unrelated)
+
+
+def _shuffle_hypotheses(pairs: Pairs, typed: TypedCorpus) -> Pairs:
+    """Random pairs of the same types, among predicates as frequent as the positive examples'."""
+    hypotheses = typed.nodes[pairs[:, 1]].with_columns(node=pairs[:, 1])
+    shuffled = hypotheses.select(pl.col("node").shuffle(seed=0).over("type_x", "type_y"))
+    return np.column_stack([pairs[:, 0], shuffled["node"], pairs[:, 2]])

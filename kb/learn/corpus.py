@@ -1,0 +1,71 @@
+"""The tuples that the learners see: the best supported predicates, and their arguments as ids."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from kb.language.predicates import Phrase, readings
+from kb.language.terms import is_pronoun
+from kb.language.wordnet import WordNet
+from kb.learn.similarity import Contexts
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`predicates` is sorted by name, and a tuple's `node` is its predicate's row there.
+
+    `tuples` has the facts' `start`, `end`, `subject_type` and `object_type`, a `weight`, and the
+    arguments `x` and `y`, which are null for a pronoun.
+    """
+
+    predicates: pl.DataFrame
+    tuples: pl.DataFrame
+    wordnet: WordNet
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        return Contexts(self.tuples, self.predicates.height)
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return [
+            max(readings(spellings[0], self.wordnet), key=lambda phrase: str(phrase) == form)
+            for form, spellings in self.predicates.select("normal_form", "spellings").iter_rows()
+        ]
+
+
+def select_corpus(
+    facts: pl.DataFrame, terms: pl.DataFrame, predicates: pl.DataFrame, budget: int, wordnet: WordNet
+) -> Corpus:
+    kept = best_supported(predicates, budget).sort("name")
+    nodes = kept.select(predicate="name", node=pl.int_range(pl.len()))
+    arguments = _arguments(facts, terms)
+    tuples = (
+        facts.with_columns(weight=pl.col("count") * pl.col("confidence").fill_null(1))
+        .filter(pl.col("weight") > 0)
+        .join(nodes, on="predicate", maintain_order="left")
+        .join(arguments.select(start="name", x="id"), on="start", how="left", maintain_order="left")
+        .join(arguments.select(end="name", y="id"), on="end", how="left", maintain_order="left")
+    )
+    columns = "node", "start", "end", "x", "y", "weight", "subject_type", "object_type"
+    return Corpus(kept, tuples.select(columns), wordnet)
+
+
+def best_supported(rows: pl.DataFrame, budget: int) -> pl.DataFrame:
+    """At most `budget` rows. Rows of equal `support` stay or go together, unless none would stay."""
+    if rows.height <= budget:
+        return rows
+    ranked = rows.sort("support", descending=True, maintain_order=True)
+    kept = ranked.filter(pl.col("support") > ranked["support"][budget])
+    return kept if kept.height else ranked.head(budget)
+
+
+def _arguments(facts: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
+    """An id for each term's key. A key that occurs once can match nothing, so its head stands in."""
+    uses = pl.concat([facts["start"], facts["end"]]).alias("name").value_counts()
+    terms = terms.join(uses, on="name", maintain_order="left")
+    terms = terms.filter(~pl.Series([is_pronoun(name) for name in terms["name"]], dtype=pl.Boolean))
+    is_unique = pl.col("count").sum().over("key") == 1
+    argument = pl.when(is_unique).then(pl.coalesce("head", "key")).otherwise("key")
+    return terms.select("name", id=argument.rank("dense").cast(pl.Int64))

@@ -1,0 +1,76 @@
+"""Berant's first step: each predicate, split by the types of its arguments."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from kb.arrays import Ints, Pairs
+from kb.learn.corpus import Corpus, best_supported
+from kb.learn.similarity import Contexts
+
+MAX_TYPES = 3
+_IDENTITY = ("predicate", "type_x", "type_y")
+
+
+@dataclass(frozen=True)
+class TypedCorpus:
+    """`nodes` are the typed predicates: `predicate` (a row of the corpus), two types, `support`.
+
+    `tuples` gives each tuple's `node`. All graphs share this numbering, and no pair crosses them.
+    """
+
+    corpus: Corpus
+    nodes: pl.DataFrame
+    tuples: pl.DataFrame
+    left_out: int
+
+    @cached_property
+    def contexts(self) -> Contexts:
+        return Contexts(self.tuples, self.nodes.height)
+
+    @cached_property
+    def predicate_of(self) -> Ints:
+        return self.nodes["predicate"].to_numpy()
+
+    def untyped(self, pairs: Pairs) -> Pairs:
+        return np.column_stack([self.predicate_of[pairs[:, :2]], pairs[:, 2]])
+
+    def instances(self, untyped: Pairs) -> Pairs:
+        """These pairs of predicates in every graph that has both."""
+        wanted = pl.DataFrame(untyped, schema=["predicate", "other", "swapped"], orient="row")
+        nodes = self.nodes.select(*_IDENTITY, node=pl.int_range(pl.len()))
+        is_swapped = pl.col("swapped") == 1
+        hypotheses = wanted.join(nodes, on="predicate").select(
+            "swapped",
+            premise="node",
+            predicate="other",
+            type_x=pl.when(is_swapped).then("type_y").otherwise("type_x"),
+            type_y=pl.when(is_swapped).then("type_x").otherwise("type_y"),
+        )
+        pairs = hypotheses.join(nodes, on=_IDENTITY).select("premise", "node", "swapped")
+        return pairs.sort(pl.all()).to_numpy().astype(np.int64)
+
+
+def type_predicates(corpus: Corpus, types: pl.DataFrame, budget: int) -> TypedCorpus:
+    """A tuple's own types hold for it; without them it counts under each type of its terms."""
+    tuples = corpus.tuples.rename({"node": "predicate"}).drop_nulls(["x", "y"])
+    types = _commonest_types(types)
+    for end, own, slot in (("start", "subject_type", "type_x"), ("end", "object_type", "type_y")):
+        untyped_term = pl.when(pl.col(own).is_null()).then(end)
+        tuples = tuples.with_columns(term=untyped_term)
+        tuples = tuples.join(types, on="term", how="left", maintain_order="left_right")
+        tuples = tuples.with_columns(pl.coalesce(own, "type").alias(slot)).drop("term", "type")
+    support = pl.struct("x", "y").n_unique().cast(pl.Int64)
+    every = tuples.group_by(_IDENTITY).agg(support=support).sort(_IDENTITY)
+    nodes = best_supported(every, budget).sort(_IDENTITY)
+    ids = nodes.select(*_IDENTITY, node=pl.int_range(pl.len()))
+    tuples = tuples.join(ids, on=_IDENTITY, how="left", maintain_order="left")
+    return TypedCorpus(corpus, nodes, tuples.drop_nulls("node"), every.height - nodes.height)
+
+
+def _commonest_types(types: pl.DataFrame) -> pl.DataFrame:
+    pairs = types.select(term="start", type="end").unique()
+    ranked = pairs.sort("term", -pl.len().over("type").cast(pl.Int64), "type")
+    return ranked.filter(pl.int_range(pl.len()).over("term") < MAX_TYPES)

@@ -1,0 +1,139 @@
+"""What goes into a knowledge base and what comes out of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SourceKind = Literal["tuples", "types", "classes", "rules"]
+Method = Literal["graph", "ledir"]
+Step = Literal["classes", "preferences", "ledir", "graph"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """One input, read and checked. `rows_read` counts its usable rows before repeats merge."""
+
+    kind: SourceKind
+    name: str
+    rows: "pl.DataFrame"
+    rows_read: int
+    skipped: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What loading a source did. `skipped` counts the rows left out, by reason."""
+
+    kind: SourceKind
+    name: str
+    rows: int
+    skipped: Mapping[str, int]
+    changed: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a learner did. `advice` says which step ran dry, when it learned nothing."""
+
+    step: Step
+    figures: Mapping[str, Any]
+    advice: str | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a build did."""
+
+    loaded: list[Loaded] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """premise(x, y) implies hypothesis(x, y), or hypothesis(y, x) if `swapped`.
+
+    The types are the premise's; LEDIR's rules have none. `basis` is what put the rule there, and
+    `proven` says whether its part of the graph is known to be the best possible.
+    """
+
+    premise: str
+    hypothesis: str
+    swapped: bool
+    type_x: str | None
+    type_y: str | None
+    score: float
+    method: Method
+    basis: str
+    proven: bool | None
+
+    def __str__(self) -> str:
+        x, y = (f"X:{self.type_x}", f"Y:{self.type_y}") if self.type_x else ("X", "Y")
+        first, second = "YX" if self.swapped else "XY"
+        return f"{x} {self.premise} {y} ⇒ {first} {self.hypothesis} {second}"
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A stored tuple, with its predicate as it was spelled."""
+
+    subject: str
+    predicate: str
+    object: str
+    sentence: str | None
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.predicate} {self.object}"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """An answer, the fact that it rests on, and the rule between them if one was needed."""
+
+    answer: str
+    fact: Fact
+    rule: Rule | None
+    score: float
+
+
+class Application(NamedTuple):
+    """The rule premise ⇒ hypothesis, applied to the fact premise(x, y)."""
+
+    x: str
+    premise: str
+    y: str
+    hypothesis: str
+    swapped: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a rule applies to a fact; `valid` is None when there is too little evidence."""
+
+    valid: bool | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Status:
+    """What is stored, how it was learned, and which steps predate the newest input."""
+
+    location: str
+    format_version: int
+    counts: Mapping[str, int]
+    sources: list[dict[str, Any]]
+    runs: list[dict[str, Any]]
+    stale: list[Step]
+
+
+@dataclass(frozen=True)
+class Solved:
+    """The best transitive graph found for a file of weights. No graph weighs more than `bound`."""
+
+    objective: float
+    bound: float
+    optimal: bool
+    seconds: float
+    edges: list[tuple[str, str] | tuple[str, str, bool]]

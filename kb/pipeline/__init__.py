@@ -1,0 +1,1 @@
+"""Changing a knowledge base: inputs and learners edit a draft, which is then published whole."""

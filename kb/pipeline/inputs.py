@@ -1,0 +1,112 @@
+"""Adds sources to a draft and removes them, and derives its terms, types and predicates."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from kb import schema
+from kb.errors import KbError
+from kb.language.predicates import name_predicates
+from kb.language.terms import find_heads, term_key
+from kb.language.wordnet import WordNet
+from kb.learn.labels import DERIVED, assign_types
+from kb.model import Loaded, Source, SourceKind
+from kb.pipeline.draft import Draft
+from kb.schema import Table, joined_key
+
+_TABLE_OF: dict[SourceKind, Table] = {
+    "tuples": schema.FACT,
+    "types": schema.HAS_TYPE,
+    "classes": schema.MEMBER_OF,
+    "rules": schema.LISTED_RULE,
+}
+
+
+def add_sources(draft: Draft, sources: Sequence[Source], wordnet: WordNet) -> list[Loaded]:
+    """Each source replaces what it gave before."""
+    loaded = [_add(draft, source) for source in sources]
+    if any(source.changed and source.kind != "rules" for source in loaded):
+        _index(draft, wordnet)
+    return loaded
+
+
+def remove_source(draft: Draft, name: str, wordnet: WordNet) -> str:
+    """Remove a source, given by its path or by a file name that only one source has."""
+    sources = draft[schema.SOURCE]
+    names = sources["name"].unique().sort().to_list()
+    path = str(Path(name).expanduser().resolve())
+    matches = [path] if path in names else [known for known in names if Path(known).name == name]
+    if len(matches) != 1:
+        choices = ", ".join(matches or names) or "nothing is loaded"
+        raise KbError(f"{name} does not name one loaded source. Give one of: {choices}.")
+    for kind in sources.filter(name=matches[0])["kind"]:
+        draft[_TABLE_OF[kind]] = draft[_TABLE_OF[kind]].remove(source=matches[0])
+    draft[schema.SOURCE] = sources.remove(name=matches[0])
+    _index(draft, wordnet)
+    return str(matches[0])
+
+
+def given(labels: pl.DataFrame) -> pl.DataFrame:
+    """The types or classes that came from a user's file."""
+    return labels.filter(~pl.col("source").is_in(DERIVED))
+
+
+def _add(draft: Draft, source: Source) -> Loaded:
+    digest = hashlib.sha256(source.rows.sort(pl.all()).write_csv().encode()).hexdigest()
+    key, sources = f"{source.kind}:{source.name}", draft[schema.SOURCE]
+    changed = sources.filter(id=key, digest=digest).is_empty()
+    if changed:
+        table = _TABLE_OF[source.kind]
+        rows = source.rows.with_columns(source=pl.lit(source.name))
+        if source.kind == "tuples":
+            rows = rows.with_columns(predicate="spelling")
+        elif source.kind == "rules":
+            rows = rows.with_columns(id=joined_key("premise", "hypothesis", "swapped", "source"))
+        draft[table] = pl.concat([draft[table].remove(source=source.name), table.conform(rows)])
+        entry = (key, source.kind, source.name, digest, source.rows_read)
+        skipped = sum(source.skipped.values())
+        draft[schema.SOURCE] = sources.remove(id=key).vstack(schema.SOURCE.frame([(*entry, skipped)]))
+    return Loaded(source.kind, source.name, source.rows_read, source.skipped, changed)
+
+
+def _index(draft: Draft, wordnet: WordNet) -> None:
+    _index_predicates(draft, wordnet)
+    _index_terms(draft, wordnet)
+    # Rules outlive a load, marked as stale, but not the predicates or the types that they are about.
+    draft[schema.TYPED_PREDICATE] = draft[schema.TYPED_PREDICATE].filter(
+        pl.col("predicate").is_in(draft[schema.PREDICATE]["name"].implode()),
+        pl.col("type_x").is_in(draft[schema.TYPE]["name"].implode()),
+        pl.col("type_y").is_in(draft[schema.TYPE]["name"].implode()),
+    )
+
+
+def _index_predicates(draft: Draft, wordnet: WordNet) -> None:
+    facts = draft[schema.FACT].drop("predicate")
+    named = name_predicates(facts["spelling"].unique(), wordnet)
+    names = pl.DataFrame(
+        [(spelling, *predicate) for spelling, predicate in named.items()],
+        schema=dict.fromkeys(("spelling", "predicate", "normal_form"), schema.TEXT),
+        orient="row",
+    )
+    draft[schema.FACT] = facts = facts.join(names, on="spelling")
+    commonest_first = facts.sort(pl.len().over("spelling"), "spelling", descending=[True, False])
+    draft[schema.PREDICATE] = commonest_first.group_by(name="predicate").agg(
+        pl.first("normal_form"),
+        spellings=pl.col("spelling").unique(maintain_order=True),
+        support=pl.struct("start", "end").n_unique(),
+    )
+
+
+def _index_terms(draft: Draft, wordnet: WordNet) -> None:
+    facts, types, classes = draft[schema.FACT], draft[schema.HAS_TYPE], draft[schema.MEMBER_OF]
+    mentions = facts["start"], facts["end"], given(types)["start"], given(classes)["start"]
+    names = pl.concat(mentions).unique().to_list()
+    heads = find_heads(names, wordnet)
+    draft[schema.TERM] = terms = schema.TERM.frame(
+        [(name, term_key(name), heads[name].noun if name in heads else None) for name in names]
+    )
+    draft[schema.HAS_TYPE] = types = assign_types(terms, facts, given(types), heads, wordnet)
+    draft[schema.TYPE] = types.select(name="end").unique()
+    draft[schema.CLASS] = classes.select(name="end").unique()

@@ -1,0 +1,119 @@
+"""The parameters of every learner, with their defaults."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from kb.errors import KbError
+
+RelationalModel = Literal["jrm", "irm"]
+Filter = Literal["jim", "iim.and", "iim.or"]
+Ranking = Literal["minimum", "maximum", "average"]
+Scorer = Literal["corpus"]
+SolverName = Literal["ilp"]
+
+
+class _Checked:
+    """Refuses a value outside its `Literal`, or outside its range in `_ranges`."""
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        return {}
+
+    def __post_init__(self) -> None:
+        for name, hint in get_type_hints(type(self)).items():
+            value: Any = getattr(self, name)
+            if get_origin(hint) is Literal and value not in get_args(hint):
+                raise KbError(f"{name} is one of {', '.join(get_args(hint))}, not {value!r}.")
+        for name, (low, high) in self._ranges().items():
+            value = getattr(self, name)
+            if value is not None and not low <= value <= high:
+                limits = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+                raise KbError(f"{name} must be {limits}, not {value}.")
+
+
+@dataclass(frozen=True)
+class PreferenceSettings(_Checked):
+    """How many preferences are stored for each predicate."""
+
+    top_k: int = 100
+    min_support: int = 2
+    """Tuples behind a preference. One is enough for a predicate with fewer than `top_k`."""
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        return {"top_k": (1, math.inf), "min_support": (1, math.inf)}
+
+
+@dataclass(frozen=True)
+class LedirSettings(_Checked):
+    """α and β are the paper's best for the independent model with WordNet classes."""
+
+    model: RelationalModel = "irm"
+    alpha: float = 0.45
+    beta: float = 2.0
+    cutoff: float = 0.9
+    """A predicate's commonest classes are kept up to this share of its tuples; 1 keeps all."""
+    min_size: int = 2
+    """LEDIR abstains on a predicate with fewer class pairs."""
+    neighbours: int = 10
+    min_similarity: float = 0.1
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        shares = dict.fromkeys(("alpha", "cutoff", "min_similarity"), (0.0, 1.0))
+        return shares | dict.fromkeys(("beta", "min_size", "neighbours"), (1.0, math.inf))
+
+
+@dataclass(frozen=True)
+class SolverSettings(_Checked):
+    """With no time limit the budget counts work, so the answer is the same on every machine."""
+
+    solver: SolverName = "ilp"
+    time_limit: float | None = None
+    backend: str = "HiGHS"
+    """The PuLP solver behind `ilp`."""
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        return {"time_limit": (0, math.inf)}
+
+
+@dataclass(frozen=True)
+class GraphSettings(_Checked):
+    scorer: Scorer = "corpus"
+    log_eta: float = -1.75
+    """The edge prior. Lower gives fewer and surer rules; this is the paper's most precise."""
+    max_typed_predicates: int = 20_000
+    neighbours: int = 20
+    rounds: int = 3
+    """How often pairs that transitivity asks for are scored before the rest are forbidden."""
+    background: bool = True
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        counts = dict.fromkeys(("max_typed_predicates", "neighbours"), (1.0, math.inf))
+        return counts | {"log_eta": (-50, 50), "rounds": (0, math.inf)}
+
+
+@dataclass(frozen=True)
+class Settings(_Checked):
+    """Everything that `KnowledgeBase.build` can be told."""
+
+    max_predicates: int = 5_000
+    """The learners see at most this many predicates, the best supported."""
+    preferences: PreferenceSettings = PreferenceSettings()
+    ledir: LedirSettings = LedirSettings()
+    graph: GraphSettings = GraphSettings()
+    solver: SolverSettings = SolverSettings()
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        return {"max_predicates": (1, math.inf)}
+
+
+@dataclass(frozen=True)
+class IspSettings(_Checked):
+    filter: Filter = "iim.and"
+    ranking: Ranking = "minimum"
+    tau: float = 100.0
+    """The percentage of a rule's ranked preferences that is admitted."""
+    min_evidence: int = 10
+    """A predicate with fewer tuples has not shown what it excludes, so nothing is rejected."""
+
+    def _ranges(self) -> dict[str, tuple[float, float]]:
+        return {"tau": (0, 100), "min_evidence": (0, math.inf)}

@@ -1,0 +1,45 @@
+"""Type and class files: a term and its label, with a row for each label."""
+
+from pathlib import Path
+
+import polars as pl
+
+from kb.model import Source, SourceKind
+from loaders.source import (
+    LONGEST_NAME,
+    LONGEST_TERM,
+    complete_rows,
+    make_source,
+    refuse_long,
+    refuse_unnamed,
+)
+from loaders.table import Layout, read_sheet
+
+_TERM = ("name", "entity", "word", "argument", "node", "id")
+_LABEL = ("type", "class", "label", "category", "kind", "cluster")
+
+
+def read_types(path: Path) -> Source:
+    return _read_labels(path, "types", "type", type_name("type"))
+
+
+def read_classes(path: Path) -> Source:
+    return _read_labels(path, "classes", "class", pl.col("class"))
+
+
+def type_name(column: str) -> pl.Expr:
+    """A type in lower case; null for a marker such as `__Entity__`, which every node has."""
+    name = pl.col(column)
+    return pl.when(~name.str.contains(r"^__.*__$")).then(name.str.to_lowercase())
+
+
+def _read_labels(path: Path, kind: SourceKind, column: str, label: pl.Expr) -> Source:
+    layout = Layout({"term": _TERM, column: _LABEL})
+    sheet, skipped = complete_rows(read_sheet(path, layout), layout)
+    refuse_unnamed(sheet, layout)
+    refuse_long(sheet, LONGEST_TERM, "term")
+    refuse_long(sheet, LONGEST_NAME, column)
+    rows = sheet.cells.select(start="term", end=label)
+    if markers := rows["end"].null_count():
+        skipped["marker label"] = markers
+    return make_source(sheet, kind, rows.drop_nulls().unique(), skipped)

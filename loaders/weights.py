@@ -1,0 +1,25 @@
+"""Files for `kb solve`: a weight for each listed pair, `inf` to force and `-inf` to forbid."""
+
+import math
+from pathlib import Path
+
+import polars as pl
+
+from loaders.rules import PAIR, SWAPPED
+from loaders.source import refuse_unnamed
+from loaders.table import Layout, read_sheet
+
+LAYOUT = Layout({**PAIR, "weight": ("w", "score")}, SWAPPED, positional=["swapped"])
+
+
+def read_weights(path: Path) -> pl.DataFrame:
+    """Columns `premise`, `hypothesis`, `swapped` and `weight`."""
+    sheet = read_sheet(path, LAYOUT)
+    refuse_unnamed(sheet, LAYOUT)
+    for column in LAYOUT.required:
+        sheet.refuse(pl.col(column).is_null(), column, "is empty", "Fill it in")
+    swapped = sheet.flags("swapped")
+    is_repeat = ~pl.struct(*PAIR, swapped).is_first_distinct()
+    sheet.refuse(is_repeat, "premise", "has this hypothesis twice", "Give each pair one weight")
+    weight = sheet.numbers("weight", -math.inf, math.inf, "a number")
+    return sheet.cells.select(*PAIR, swapped=swapped, weight=weight)
