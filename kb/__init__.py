@@ -1,0 +1,36 @@
+"""A knowledge base that learns which relations imply which."""
+
+from typing import TYPE_CHECKING, Any
+
+from kb.errors import KbError
+from kb.settings import (
+    GraphSettings,
+    IspSettings,
+    LedirSettings,
+    PreferenceSettings,
+    Settings,
+    SolverSettings,
+)
+
+if TYPE_CHECKING:
+    from kb.api import KnowledgeBase
+
+__all__ = [
+    "GraphSettings",
+    "IspSettings",
+    "KbError",
+    "KnowledgeBase",
+    "LedirSettings",
+    "PreferenceSettings",
+    "Settings",
+    "SolverSettings",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on demand, so that `kb --help` loads no table library.
+    if name == "KnowledgeBase":
+        from kb.api import KnowledgeBase
+
+        return KnowledgeBase
+    raise AttributeError(f"module 'kb' has no attribute {name!r}")

@@ -28,6 +28,14 @@ class Argument(NamedTuple):
     classes: Collection[str]
 
 
+def intersect(
+    premise: Mapping[Preference, float], hypothesis: Mapping[Preference, float], swapped: bool
+) -> Scores:
+    """Preferences meet by variable, not by position, so a swap turns the hypothesis's around."""
+    aligned = {(y, x) if swapped else (x, y): score for (x, y), score in hypothesis.items()}
+    return {shared: (premise[shared], aligned[shared]) for shared in premise.keys() & aligned}
+
+
 def rank(shared: Scores, ranking: Ranking) -> list[tuple[Preference, float]]:
     """A rule's inferential preferences, the best first."""
     combined = ((preference, _COMBINE[ranking](*scores)) for preference, scores in shared.items())

@@ -1,6 +1,7 @@
 """What goes into a knowledge base and what comes out of it."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -137,3 +138,9 @@ class Solved:
     optimal: bool
     seconds: float
     edges: list[tuple[str, str] | tuple[str, str, bool]]
+
+
+def inputs_digest(sources: Iterable[Mapping[str, Any]]) -> str:
+    """Stands for the content of all sources. A run made under another digest is stale."""
+    digests = sorted(f"{source['kind']}:{source['digest']}" for source in sources)
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()

@@ -64,7 +64,7 @@ SOURCE = Table(
     {"id": TEXT, "kind": TEXT, "name": TEXT, "digest": TEXT, "rows": INTEGER, "skipped": INTEGER},
 )
 RUN = Table("KbRun", {"step": TEXT, "parameters": TEXT, "report": TEXT, "inputs": TEXT})
-TERM = Table("KbTerm", {"name": TEXT, "key": TEXT, "head": TEXT})
+TERM = Table("KbTerm", {"name": TEXT, "key": TEXT, "head": TEXT, "is_name": FLAG})
 TYPE = Table("KbType", {"name": TEXT})
 CLASS = Table("KbClass", {"name": TEXT})
 CLASS_PAIR = Table("KbClassPair", {"id": TEXT, "class_x": TEXT, "class_y": TEXT})

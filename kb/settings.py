@@ -13,6 +13,12 @@ Scorer = Literal["corpus"]
 SolverName = Literal["ilp"]
 
 
+def require_choice(name: str, value: object, choices: Any) -> None:
+    """Refuse a value that the `Literal` type `choices` does not list."""
+    if value not in get_args(choices):
+        raise KbError(f"{name} is one of {', '.join(get_args(choices))}, not {value!r}.")
+
+
 class _Checked:
     """Refuses a value outside its `Literal`, or outside its range in `_ranges`."""
 
@@ -21,9 +27,8 @@ class _Checked:
 
     def __post_init__(self) -> None:
         for name, hint in get_type_hints(type(self)).items():
-            value: Any = getattr(self, name)
-            if get_origin(hint) is Literal and value not in get_args(hint):
-                raise KbError(f"{name} is one of {', '.join(get_args(hint))}, not {value!r}.")
+            if get_origin(hint) is Literal:
+                require_choice(name, getattr(self, name), hint)
         for name, (low, high) in self._ranges().items():
             value = getattr(self, name)
             if value is not None and not low <= value <= high:

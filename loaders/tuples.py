@@ -56,7 +56,9 @@ def _name_numbers(sheet: Sheet) -> Sheet:
         name = "count" if (numbers == numbers.round()).all() else "confidence"
         is_fraction = numbers.is_between(0, 1).all()
         if numbers.null_count() or name in taken or (name == "confidence" and not is_fraction):
-            remedy = f"Add a header line, or give --columns with names from {','.join(LAYOUT.names)}"
+            remedy = (
+                f"Add a header line, or give --columns with names from {','.join(LAYOUT.names)}"
+            )
             sheet.refuse(pl.col(column).is_not_null(), column, "has no name", remedy)
         taken.add(name)
         cells = cells.drop(name).rename({column: name})

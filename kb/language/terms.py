@@ -16,14 +16,21 @@ _SENSES_WITH_CLASSES = 3
 
 
 class Head(NamedTuple):
-    """The WordNet noun that a term names, with its senses, the commonest first."""
+    """The WordNet noun that a term is about."""
 
     noun: str
-    senses: tuple[int, ...]
     is_name: bool = False
 
-    def classes(self, wordnet: WordNet) -> frozenset[str]:
-        return frozenset().union(*map(wordnet.classes, self.senses[:_SENSES_WITH_CLASSES]))
+    def senses(self, wordnet: WordNet) -> list[int]:
+        """The commonest first. A name has only the senses that are written with a capital."""
+        senses = wordnet.senses("n").get(self.noun, [])
+        return [s for s in senses if not self.is_name or wordnet.is_proper(self.noun, s)]
+
+    def types(self, wordnet: WordNet) -> set[str]:
+        return set(filter(None, map(wordnet.supersense, self.senses(wordnet)[:1])))
+
+    def classes(self, wordnet: WordNet) -> set[str]:
+        return set().union(*map(wordnet.classes, self.senses(wordnet)[:_SENSES_WITH_CLASSES]))
 
 
 def term_key(term: str) -> str:
@@ -94,18 +101,18 @@ def _ends_phrase(word: str, previous: str, wordnet: WordNet) -> bool:
 
 
 def _head(term: str, phrase: list[str], is_name: bool, wordnet: WordNet) -> Head | None:
-    senses = wordnet.senses("n")
     if is_pronoun(term):
-        is_person = term.lower() in words.PERSONAL_PRONOUNS and "person" in senses
-        return Head("person", tuple(senses["person"][:1])) if is_person else None
+        return Head("someone") if term.lower() in words.PERSONAL_PRONOUNS else None
     key = term_key(term)
     if is_name:
-        proper = tuple(sense for sense in senses.get(key, ()) if wordnet.is_proper(key, sense))
-        return Head(key, proper, is_name=True) if proper else None
+        name = Head(key, is_name=True)
+        return name if name.senses(wordnet) else None
     lowered = [token.lower() for token in phrase[-_LONGEST_COMPOUND:]]
     for ending in (key, *(" ".join(lowered[start:]) for start in range(len(lowered)))):
         if nouns := wordnet.lemmas(ending, "n"):
             # "good" and "more" are nouns too, but hardly ever at the end of an argument.
-            is_modifier = ending in words.PRONOUNS or any(wordnet.is_mostly(ending, p) for p in "ar")
-            return None if is_modifier else Head(nouns[0], tuple(senses[nouns[0]]))
+            is_modifier = ending in words.PRONOUNS or any(
+                wordnet.is_mostly(ending, p) for p in "ar"
+            )
+            return None if is_modifier else Head(nouns[0])
     return None

@@ -1,6 +1,7 @@
 """WordNet as tables of facts, each loaded when first needed."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
@@ -142,6 +143,10 @@ class WordNet:
     def _irregular(self) -> dict[tuple[str, str], list[str]]:
         forms = self._table("irregular").group_by("pos", "form").agg("lemma")
         return {(pos, form): lemmas for pos, form, lemmas in forms.iter_rows()}
+
+
+def is_synset_name(name: str) -> bool:
+    return bool(re.search(r"\.n\.\d+$", name))
 
 
 _load = cache(WordNet)

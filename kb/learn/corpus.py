@@ -36,7 +36,11 @@ class Corpus:
 
 
 def select_corpus(
-    facts: pl.DataFrame, terms: pl.DataFrame, predicates: pl.DataFrame, budget: int, wordnet: WordNet
+    facts: pl.DataFrame,
+    terms: pl.DataFrame,
+    predicates: pl.DataFrame,
+    budget: int,
+    wordnet: WordNet,
 ) -> Corpus:
     kept = best_supported(predicates, budget).sort("name")
     nodes = kept.select(predicate="name", node=pl.int_range(pl.len()))

@@ -1,12 +1,12 @@
 """Gives terms their types, which are coarse and few, and their semantic classes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 import polars as pl
 
 from kb.language.terms import Head
 from kb.language.wordnet import WordNet
-from kb.schema import HAS_TYPE, MEMBER_OF, UNTYPED
+from kb.schema import UNTYPED
 
 # The `source` of labels that no file gave. A file's source is an absolute path.
 FROM_FACTS, FROM_SPELLING, FROM_WORDNET, FROM_TYPES, BY_DEFAULT = DERIVED = (
@@ -22,7 +22,6 @@ def assign_types(
     terms: pl.DataFrame,
     facts: pl.DataFrame,
     given: pl.DataFrame,
-    heads: Mapping[str, Head],
     wordnet: WordNet,
 ) -> pl.DataFrame:
     """The input's own types; failing those, the commonest sense's supersense; or else `thing`."""
@@ -31,18 +30,14 @@ def assign_types(
         for term, label in (("start", "subject_type"), ("end", "object_type"))
     )
     own = _spread_over_spellings(pl.concat([given, in_facts.unique()]), terms)
-    supersenses = HAS_TYPE.frame(
-        [(term, wordnet.supersense(head.senses[0]), FROM_WORDNET) for term, head in heads.items()]
-    )
     untyped = terms.select(start="name", end=pl.lit(UNTYPED), source=pl.lit(BY_DEFAULT))
-    return _first_that_has(own, supersenses.drop_nulls(), untyped)
+    return _first_that_has(own, _look_up(terms, Head.types, wordnet), untyped)
 
 
 def assign_classes(
     terms: pl.DataFrame,
     types: pl.DataFrame,
     given: pl.DataFrame,
-    heads: Mapping[str, Head],
     wordnet: WordNet,
 ) -> pl.DataFrame:
     """The user's classes if there are any, or else WordNet's. A term with none gets its types."""
@@ -51,16 +46,19 @@ def assign_classes(
     if given.height:
         return _first_that_has(_spread_over_spellings(given, terms), from_types)
     # A user who typed the name "Jordan" knows better than WordNet what it stands for.
-    typed = set(types.filter(pl.col("source") != FROM_WORDNET)["start"])
-    from_wordnet = MEMBER_OF.frame(
-        [
-            (term, name, FROM_WORDNET)
-            for term, head in heads.items()
-            if not (head.is_name and term in typed)
-            for name in head.classes(wordnet)
-        ]
-    )
+    is_typed = pl.col("name").is_in(types.remove(source=FROM_WORDNET)["start"].implode())
+    from_wordnet = _look_up(terms.remove(is_typed, "is_name"), Head.classes, wordnet)
     return _first_that_has(from_wordnet, from_types)
+
+
+def _look_up(
+    terms: pl.DataFrame, labels_of: Callable[[Head, WordNet], set[str]], wordnet: WordNet
+) -> pl.DataFrame:
+    heads = terms.select("head", "is_name").drop_nulls().unique()
+    rows = [(*head, label) for head in heads.rows() for label in labels_of(Head(*head), wordnet)]
+    labels = pl.DataFrame(rows, {**heads.schema, "end": pl.String}, orient="row")
+    found = terms.join(labels, on=heads.columns)
+    return found.select(start="name", end="end", source=pl.lit(FROM_WORDNET))
 
 
 def _spread_over_spellings(labels: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:

@@ -54,7 +54,9 @@ def judge(candidates: Pairs, preferences: Preferences, settings: LedirSettings) 
     p, q = view_rows(candidates)
     if settings.model == "jrm":
         joint = _commonest(preferences.joint.frequency, settings.cutoff)
-        shared, size_p, size_q = _compare(_views(joint, _mirror(joint, len(preferences.classes))), p, q)
+        shared, size_p, size_q = _compare(
+            _views(joint, _mirror(joint, len(preferences.classes))), p, q
+        )
     else:
         # The sets are Cartesian products, so their sizes and intersections multiply.
         x, y = (_commonest(s.frequency, settings.cutoff) for s in (preferences.x, preferences.y))

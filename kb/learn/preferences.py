@@ -115,7 +115,9 @@ def _best_attested(
 def _ranked(predicates: pl.Series, columns: dict[str, pl.Series | np.ndarray]) -> pl.DataFrame:
     edges = pl.DataFrame({"predicate": predicates, **columns})
     edges = edges.with_columns(pl.col("score").round(6) + 0.0)
-    return edges.with_columns(rank=pl.col("score").rank("ordinal", descending=True).over("predicate"))
+    return edges.with_columns(
+        rank=pl.col("score").rank("ordinal", descending=True).over("predicate")
+    )
 
 
 def _positions(values: pl.Series, among: pl.Series) -> Ints:

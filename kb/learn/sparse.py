@@ -58,7 +58,9 @@ def nearest_rows(vectors: Matrix, k: int, queries: Ints, per_feature: int = 100)
     for start in range(0, len(queries), _BLOCK_ROWS):
         block = queries[start : start + _BLOCK_ROWS]
         cosines = unit[block] @ index
-        others = with_values(cosines, cosines.data * (cosines.indices != block[row_of_entry(cosines)]))
+        others = with_values(
+            cosines, cosines.data * (cosines.indices != block[row_of_entry(cosines)])
+        )
         best = top_of_rows(others, k)
         found.append(np.column_stack([block[row_of_entry(best)], best.indices]))
     return np.concatenate(found)

@@ -14,6 +14,7 @@ from kb.language.wordnet import WordNet
 from kb.learn.labels import DERIVED, assign_types
 from kb.model import Loaded, Source, SourceKind
 from kb.pipeline.draft import Draft
+from kb.progress import Progress, track
 from kb.schema import Table, joined_key
 
 _TABLE_OF: dict[SourceKind, Table] = {
@@ -24,15 +25,17 @@ _TABLE_OF: dict[SourceKind, Table] = {
 }
 
 
-def add_sources(draft: Draft, sources: Sequence[Source], wordnet: WordNet) -> list[Loaded]:
+def add_sources(
+    draft: Draft, sources: Sequence[Source], wordnet: WordNet, progress: Progress
+) -> list[Loaded]:
     """Each source replaces what it gave before."""
     loaded = [_add(draft, source) for source in sources]
     if any(source.changed and source.kind != "rules" for source in loaded):
-        _index(draft, wordnet)
+        _index(draft, wordnet, progress)
     return loaded
 
 
-def remove_source(draft: Draft, name: str, wordnet: WordNet) -> str:
+def remove_source(draft: Draft, name: str, wordnet: WordNet, progress: Progress) -> str:
     """Remove a source, given by its path or by a file name that only one source has."""
     sources = draft[schema.SOURCE]
     names = sources["name"].unique().sort().to_list()
@@ -44,7 +47,7 @@ def remove_source(draft: Draft, name: str, wordnet: WordNet) -> str:
     for kind in sources.filter(name=matches[0])["kind"]:
         draft[_TABLE_OF[kind]] = draft[_TABLE_OF[kind]].remove(source=matches[0])
     draft[schema.SOURCE] = sources.remove(name=matches[0])
-    _index(draft, wordnet)
+    _index(draft, wordnet, progress)
     return str(matches[0])
 
 
@@ -67,13 +70,15 @@ def _add(draft: Draft, source: Source) -> Loaded:
         draft[table] = pl.concat([draft[table].remove(source=source.name), table.conform(rows)])
         entry = (key, source.kind, source.name, digest, source.rows_read)
         skipped = sum(source.skipped.values())
-        draft[schema.SOURCE] = sources.remove(id=key).vstack(schema.SOURCE.frame([(*entry, skipped)]))
+        draft[schema.SOURCE] = sources.remove(id=key).vstack(
+            schema.SOURCE.frame([(*entry, skipped)])
+        )
     return Loaded(source.kind, source.name, source.rows_read, source.skipped, changed)
 
 
-def _index(draft: Draft, wordnet: WordNet) -> None:
-    _index_predicates(draft, wordnet)
-    _index_terms(draft, wordnet)
+def _index(draft: Draft, wordnet: WordNet, progress: Progress) -> None:
+    for index in track([_index_predicates, _index_terms], "Normalising", progress):
+        index(draft, wordnet)
     # Rules outlive a load, marked as stale, but not the predicates or the types that they are about.
     draft[schema.TYPED_PREDICATE] = draft[schema.TYPED_PREDICATE].filter(
         pl.col("predicate").is_in(draft[schema.PREDICATE]["name"].implode()),
@@ -105,8 +110,8 @@ def _index_terms(draft: Draft, wordnet: WordNet) -> None:
     names = pl.concat(mentions).unique().to_list()
     heads = find_heads(names, wordnet)
     draft[schema.TERM] = terms = schema.TERM.frame(
-        [(name, term_key(name), heads[name].noun if name in heads else None) for name in names]
+        [(name, term_key(name), *heads.get(name, (None, None))) for name in names]
     )
-    draft[schema.HAS_TYPE] = types = assign_types(terms, facts, given(types), heads, wordnet)
+    draft[schema.HAS_TYPE] = types = assign_types(terms, facts, given(types), wordnet)
     draft[schema.TYPE] = types.select(name="end").unique()
     draft[schema.CLASS] = classes.select(name="end").unique()

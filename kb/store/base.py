@@ -53,6 +53,14 @@ class Store(ABC):
         self._check_format(meta["format_version"])
         return str(meta["generation"])
 
+    def require_generation(self) -> str:
+        if generation := self.generation():
+            return generation
+        raise StoreError(
+            f"There is no knowledge base at {self.location}. "
+            "Make one with `kb build FILE`, or name another with --db."
+        )
+
     def query(self, name: str, **parameters: Any) -> list[Row]:
         """The rows of a query in the library."""
         statement = cypher.load(name)
@@ -63,23 +71,20 @@ class Store(ABC):
 
     def consistently(self, read: Callable[[], T]) -> T:
         """Run reads that must all see one generation, again if a writer came between them."""
-        before = self.generation()
         for _ in range(_READ_ATTEMPTS):
-            if before is None:
-                raise StoreError(
-                    f"There is no knowledge base at {self.location}. "
-                    "Make one with `kb build FILE`, or name another with --db."
-                )
+            before = self.require_generation()
             try:
                 result = read()
             except Exception:
-                if (after := self.generation()) == before:
+                if self.generation() == before:
                     raise
             else:
-                if (after := self.generation()) == before:
+                if self.generation() == before:
                     return result
-            before = after
         raise StoreError(f"{self.location} keeps changing. Try again when the writers are done.")
+
+    def count(self, table: Table) -> int:
+        return int(self.run(f"MATCH {table.pattern} RETURN count(*) AS n", {})[0]["n"])
 
     def read(self, table: Table) -> pl.DataFrame:
         """All rows of a table, in the schema's order."""

@@ -108,8 +108,8 @@ class EmbeddedStore(Store):
             _flush(self._folder)
 
     def _execute(self, statement: str, parameters: Row) -> ladybug.QueryResult:
-        if self._connection is None and self.generation() is None:
-            raise StoreError(f"There is no knowledge base at {self.location}.")
+        if self._connection is None:
+            self.require_generation()
         assert self._connection is not None
         return cast(ladybug.QueryResult, self._connection.execute(statement, parameters))
 

@@ -98,7 +98,7 @@ class Neo4jStore(Store):
 
     def _replace(self, tables: Tables, progress: Progress) -> None:
         assert self._lock is not None, "publishing needs the writer's lock"
-        rows = sum(frame.height + self._count(table) for table, frame in tables.items())
+        rows = sum(frame.height + self.count(table) for table, frame in tables.items())
         if rows <= _ONE_TRANSACTION_ROWS:
             for table in tables.keys() & set(schema.EDGES):
                 self._lock.run(f"MATCH {table.pattern} DELETE x")
@@ -121,13 +121,10 @@ class Neo4jStore(Store):
         assert self._lock is not None
         self._lock.run(f"MATCH (n:{old}) REMOVE n:{old} SET n:{new}").consume()
 
-    def _count(self, table: Table) -> int:
-        return int(self.run(f"MATCH {table.pattern} RETURN count(*) AS n", {})[0]["n"])
-
     def _prepare(self) -> None:
         """Make the constraints and indexes, unless the user's own graph has one of our labels."""
         for table in schema.NODES:
-            if self._count(table) and self.generation() is None:
+            if self.count(table) and self.generation() is None:
                 raise StoreError(
                     f"{self.location} has {table} nodes that kb did not write. "
                     "Rename that label, or keep the knowledge base in a folder (--db)."

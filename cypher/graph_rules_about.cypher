@@ -1,0 +1,11 @@
+// What a predicate implies and what implies it, for each pair of types.
+// :param predicate => 'control'
+MATCH (:KbPredicate {name: $predicate})<-[:KB_OF]-(u:KbTypedPredicate)-[r:KB_ENTAILS]->(v:KbTypedPredicate)
+RETURN u.predicate AS premise, v.predicate AS hypothesis, r.swapped AS swapped,
+       u.type_x AS type_x, u.type_y AS type_y,
+       r.score AS score, r.method AS method, r.basis AS basis, r.proven AS proven
+UNION
+MATCH (:KbPredicate {name: $predicate})<-[:KB_OF]-(v:KbTypedPredicate)<-[r:KB_ENTAILS]-(u:KbTypedPredicate)
+RETURN u.predicate AS premise, v.predicate AS hypothesis, r.swapped AS swapped,
+       u.type_x AS type_x, u.type_y AS type_y,
+       r.score AS score, r.method AS method, r.basis AS basis, r.proven AS proven

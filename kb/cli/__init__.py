@@ -1,0 +1,27 @@
+"""The command line."""
+
+import sys
+
+from typer import Typer
+
+from kb.cli import reading, tools, writing
+from kb.cli.output import note
+from kb.errors import KbError
+
+app = Typer(
+    help="Learn which relations imply which, and keep the rules in a graph database.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback with local variables could show a password.
+    pretty_exceptions_enable=False,
+)
+for commands in (writing, reading, tools):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    try:
+        app(prog_name="kb")
+    except KbError as error:
+        note(f"Error: {error}")
+        sys.exit(1)

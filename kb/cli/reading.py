@@ -1,0 +1,123 @@
+"""Commands that only read a knowledge base."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import kb
+from kb.cli.options import DEFAULT_DB, Db, Json, MethodOption, isp_options, option_group
+from kb.cli.output import (
+    describe_answer,
+    describe_rules,
+    describe_status,
+    describe_verdict,
+    json_lines,
+    note,
+    say,
+)
+from kb.model import Application
+from kb.settings import IspSettings
+
+app = Typer()
+_RULES_SHOWN = 100
+
+
+@app.command()
+def rules(
+    predicate: Annotated[str | None, Argument(help="Only this predicate's rules.")] = None,
+    method: MethodOption = "graph",
+    limit: Annotated[
+        int | None, Option(min=0, help=f"At most this many: {_RULES_SHOWN}, or all with --json.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """List rules, the best first.
+
+    Example: kb rules "was annexed by"
+    """
+    shown = _RULES_SHOWN if limit is None and not json else limit
+    with kb.KnowledgeBase.open(db) as base:
+        found = base.rules(predicate, method=method, limit=shown)
+    if json:
+        json_lines(found)
+        return
+    say(*describe_rules(found))
+    if not found:
+        note("No rules. `kb status` shows what was learned.")
+    elif len(found) == shown and limit is None:
+        note(f"These are the best {shown}. Give --limit for more, or --json for all.")
+
+
+@app.command()
+@option_group("settings", isp_options)
+def check(
+    settings: IspSettings,
+    words: Annotated[
+        list[str] | None, Argument(metavar="X P Y Q", help="The fact X P Y, and the hypothesis Q.")
+    ] = None,
+    swapped: Annotated[bool, Option("--swapped", help="The rule is P(x, y) ⇒ Q(y, x).")] = False,
+    file: Annotated[
+        Path | None, Option(help="Check rows of x, premise, y, hypothesis and optional swapped.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """May the rule P ⇒ Q be applied to the fact X P Y?
+
+    Example: kb check accounts "were charged by" telemarketers "announced the arrest of" --swapped
+    """
+    if len(words or ()) != (0 if file else 4) or (file and swapped):
+        raise kb.KbError("Give X P Y Q, quoting any that has spaces, or else --file alone.")
+    with kb.KnowledgeBase.open(db) as base:
+        if file:
+            results = base.check_file(file, settings)
+        else:
+            x, premise, y, hypothesis = words or ()
+            verdict = base.check(x, premise, y, hypothesis, swapped=swapped, settings=settings)
+            results = [(Application(x, premise, y, hypothesis, swapped), verdict)]
+    if json:
+        json_lines(row._asdict() | vars(verdict) for row, verdict in results)
+    else:
+        say(*(describe_verdict(verdict) for _, verdict in results))
+
+
+@app.command()
+@option_group("settings", isp_options)
+def ask(
+    settings: IspSettings,
+    x: Annotated[str, Argument(help="A term, or ?.")],
+    predicate: str,
+    y: Annotated[str, Argument(help="A term, or ?.")],
+    method: MethodOption = "graph",
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """Answer a question from the stored facts, directly or through a rule.
+
+    Example: kb ask "?" controls Okinawa
+    """
+    with kb.KnowledgeBase.open(db) as base:
+        answers = base.ask(x, predicate, y, method=method, settings=settings)
+    if json:
+        json_lines(answers)
+        return
+    for answer in answers:
+        say(*describe_answer(answer))
+    if not answers:
+        note("No stored fact answers that, directly or through a rule.")
+
+
+@app.command()
+def status(db: Db = DEFAULT_DB, json: Json = False) -> None:
+    """Show what is stored, how it was learned, and whether it is stale.
+
+    Example: kb status --db bolt://localhost:7687
+    """
+    with kb.KnowledgeBase.open(db) as base:
+        found = base.status()
+    if json:
+        json_lines([found])
+    else:
+        say(*describe_status(found))

@@ -1,0 +1,54 @@
+"""Commands that need no knowledge base."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import kb
+from kb.cli.options import Json, option_group, solver_options
+from kb.cli.output import json_lines, say
+from kb.settings import SolverSettings
+
+app = Typer()
+
+
+@app.command()
+@option_group("settings", solver_options)
+def solve(
+    settings: SolverSettings,
+    files: Annotated[
+        list[Path], Argument(help="Rows of premise, hypothesis, weight and optional swapped.")
+    ],
+    unlisted: Annotated[
+        float, Option(help="The weight of a pair that is not listed; -inf forbids it.")
+    ] = -math.inf,
+    json: Json = False,
+) -> None:
+    """Find the heaviest transitive graph for each file. With --json, print its edges too.
+
+    Example: kb solve weights.tsv --unlisted -3 --json
+    """
+    for file in files:
+        solved = kb.KnowledgeBase.solve(file, unlisted=unlisted, settings=settings)
+        if json:
+            json_lines([{"file": str(file)} | vars(solved)])
+        else:
+            proof = "optimal" if solved.optimal else f"unproven, at most {solved.bound}"
+            size = f"{len(solved.edges):,} edges"
+            say(f"{file}: {solved.objective} ({proof}), {size}, {solved.seconds:.3f} s")
+
+
+@app.command()
+def wordnet(
+    source: Annotated[Path, Argument(help="A WordNet dict folder.")],
+    target: Annotated[Path, Argument(help="The folder to write.")],
+) -> None:
+    """Make kb's tables from another WordNet. Set KB_WORDNET to the target to use them.
+
+    Example: kb wordnet WordNet-3.1/dict wordnet31
+    """
+    from kb.language.wordnet_import import import_wordnet
+
+    import_wordnet(source, target)

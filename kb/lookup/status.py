@@ -1,0 +1,34 @@
+"""What a knowledge base holds, and how it was learned."""
+
+import json
+from typing import get_args
+
+from kb import schema
+from kb.model import Status, Step, inputs_digest
+from kb.store import Store
+
+_COUNTED = {
+    "facts": schema.FACT,
+    "terms": schema.TERM,
+    "predicates": schema.PREDICATE,
+    "types": schema.TYPE,
+    "classes": schema.CLASS,
+    "ledir_rules": schema.LEDIR_RULE,
+    "graph_rules": schema.GRAPH_RULE,
+}
+
+
+def status(store: Store) -> Status:
+    sources, runs = store.query("sources"), store.query("runs")
+    fresh = {run["step"] for run in runs if run["inputs"] == inputs_digest(sources)}
+    return Status(
+        location=store.location,
+        format_version=store.query("generation")[0]["format_version"],
+        counts={name: store.count(table) for name, table in _COUNTED.items()},
+        sources=sources,
+        runs=[
+            {"step": run["step"], **{k: json.loads(run[k]) for k in ("parameters", "figures")}}
+            for run in sorted(runs, key=lambda run: get_args(Step).index(run["step"]))
+        ],
+        stale=[step for step in get_args(Step) if step not in fresh],
+    )

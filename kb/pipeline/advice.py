@@ -1,0 +1,36 @@
+"""When a learner finds nothing: which of its steps ran dry, and what to try."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kb.model import Step
+
+_CLASSES = "Give --types or --classes: WordNet knows few names."
+_MORE_FACTS = "Load more facts about the same terms"
+
+# For each learner, its figures in the order that they are made, with the advice if one is 0.
+_WHEN_ZERO: dict[Step, dict[str, str]] = {
+    "classes": {"classes": f"No term has a semantic class. {_CLASSES}"},
+    "preferences": {"independent": f"No predicate has an argument with a class. {_CLASSES}"},
+    "ledir": {
+        "candidates": "LEDIR had no candidates: no two predicates share arguments in both slots, "
+        f"or no listed rule has both its predicates here. {_MORE_FACTS}, lower "
+        "--min-similarity, or give other candidates with --rules.",
+        "judged": f"LEDIR abstained on every candidate, for lack of classes. {_CLASSES}",
+        "rules": "LEDIR found no candidate plausible. Lower --alpha.",
+    },
+    "graph": {
+        "typed_predicates": "There are no typed predicates: every fact has a pronoun for an "
+        "argument, or a count or confidence of 0. Load facts about named things.",
+        "scored_pairs": "There were no pairs to score: no two predicates with the same types "
+        f"share an argument. {_MORE_FACTS}, or give coarser --types.",
+        "positive_pairs": "No pair of predicates scored above the edge prior: they share too few "
+        f"pairs of arguments. {_MORE_FACTS}, or raise --log-eta towards 0.",
+        "rules": "Transitivity removed every edge. Raise --log-eta towards 0.",
+    },
+}
+
+
+def advise(step: Step, figures: Mapping[str, Any]) -> str | None:
+    counts = {"judged": figures.get("candidates", 0) - figures.get("unknown", 0), **figures}
+    return next((advice for name, advice in _WHEN_ZERO[step].items() if not counts[name]), None)

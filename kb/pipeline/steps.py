@@ -1,0 +1,177 @@
+"""Runs the learners on a draft, and writes their results there."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from kb import schema
+from kb.arrays import Pairs, as_pairs
+from kb.errors import KbError
+from kb.language.matching import PredicateMatcher
+from kb.language.wordnet import WordNet
+from kb.learn.corpus import Corpus, select_corpus
+from kb.learn.graph import learn_graphs
+from kb.learn.labels import assign_classes
+from kb.learn.ledir import Direction, dirt_candidates, judge, unordered
+from kb.learn.preferences import Preferences, count_preferences, independent_model, joint_model
+from kb.learn.typed import type_predicates
+from kb.model import Report, Step, inputs_digest
+from kb.pipeline.advice import advise
+from kb.pipeline.draft import Draft
+from kb.pipeline.inputs import given
+from kb.progress import Progress, track
+from kb.schema import joined_key
+from kb.settings import Settings
+
+Figures = dict[str, Any]
+
+
+class Learning:
+    def __init__(
+        self, draft: Draft, settings: Settings, wordnet: WordNet, progress: Progress
+    ) -> None:
+        self._draft, self._settings = draft, settings
+        self._wordnet, self._progress = wordnet, progress
+
+    def run(self, steps: Sequence[Step]) -> list[Report]:
+        """Run these steps, and first the classes if one of them needs those and they are stale."""
+        draft = self._draft
+        if draft[schema.FACT].is_empty():
+            raise KbError("There are no facts to learn from. Give a file: `kb build FILE`.")
+        inputs = inputs_digest(draft[schema.SOURCE].iter_rows(named=True))
+        has_classes = draft[schema.RUN].filter(step="classes", inputs=inputs).height
+        if {"preferences", "ledir"} & set(steps) and not has_classes and "classes" not in steps:
+            steps = ["classes", *steps]
+        learners = {
+            "classes": self._classes,
+            "preferences": self._preferences,
+            "ledir": self._ledir,
+            "graph": self._graph,
+        }
+        reports = []
+        for step in track(steps, "Learning", self._progress):
+            figures = learners[step]()
+            run = step, json.dumps(self._parameters(step)), json.dumps(figures), inputs
+            draft[schema.RUN] = draft[schema.RUN].remove(step=step).vstack(schema.RUN.frame([run]))
+            reports.append(Report(step, figures, advise(step, figures)))
+        return reports
+
+    def _parameters(self, step: Step) -> dict[str, Any]:
+        if step == "classes":
+            return {}
+        settings = asdict(self._settings)
+        solver = settings["solver"] if step == "graph" else {}
+        return {"max_predicates": settings["max_predicates"], **settings[step], **solver}
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        tables = (self._draft[table] for table in (schema.FACT, schema.TERM, schema.PREDICATE))
+        facts, terms, predicates = tables
+        return select_corpus(facts, terms, predicates, self._settings.max_predicates, self._wordnet)
+
+    @cached_property
+    def _counts(self) -> Preferences:
+        return count_preferences(self._corpus, self._draft[schema.MEMBER_OF])
+
+    def _classes(self) -> Figures:
+        draft = self._draft
+        terms, own = draft[schema.TERM], given(draft[schema.MEMBER_OF])
+        members = assign_classes(terms, draft[schema.HAS_TYPE], own, self._wordnet)
+        draft[schema.MEMBER_OF] = members
+        draft[schema.CLASS] = members.select(name="end").unique()
+        return {
+            "inventory": "user" if own.height else "wordnet",
+            "classes": draft[schema.CLASS].height,
+            "terms": terms.height,
+            "terms_with_a_class": members["start"].n_unique(),
+        }
+
+    def _preferences(self) -> Figures:
+        draft, inputs = self._draft, (self._counts, self._corpus.predicates)
+        independent = independent_model(*inputs, self._settings.preferences)
+        joint = joint_model(*inputs, self._settings.preferences)
+        joint = joint.with_columns(id=joined_key("class_x", "class_y"))
+        draft[schema.PREFERS] = independent.with_columns(start="predicate", end="class")
+        draft[schema.CLASS_PAIR] = joint.unique("id")
+        draft[schema.PREFERS_PAIR] = joint.with_columns(start="predicate", end="id")
+        return {"independent": independent.height, "joint": joint.height}
+
+    def _ledir(self) -> Figures:
+        corpus, settings, listed = (
+            self._corpus,
+            self._settings.ledir,
+            self._draft[schema.LISTED_RULE],
+        )
+        if listed.height:
+            matched = self._match(listed)
+            pairs = unordered(matched)
+            figures = {"listed": listed.height, "listed_unmatched": listed.height - len(matched)}
+        else:
+            pairs, figures = dirt_candidates(corpus.contexts, settings), {}
+        judgement = judge(pairs, self._counts, settings)
+        candidates = pl.DataFrame(
+            {
+                "start": corpus.predicates["name"][pairs[:, 0]],
+                "end": corpus.predicates["name"][pairs[:, 1]],
+                "swapped": pairs[:, 2] == 1,
+                "similarity": corpus.contexts.dirt(pairs).round(6),
+                "verdict": pl.Series([str(tag) for tag in judgement.directions], dtype=pl.String),
+                "overlap": judgement.overlap.round(6),
+                "start_size": judgement.size_p,
+                "end_size": judgement.size_q,
+            }
+        )
+        forward, backward = (
+            candidates.filter(pl.col("verdict").is_in([str(tag), str(Direction.BOTH)]))
+            for tag in (Direction.FORWARD, Direction.BACKWARD)
+        )
+        rules = pl.concat([forward, backward.with_columns(start="end", end="start")]).unique()
+        self._draft[schema.CANDIDATE] = candidates
+        self._draft[schema.LEDIR_RULE] = rules.with_columns(
+            method=pl.lit("ledir"), score="overlap", basis=pl.lit("preferences"), proven=None
+        )
+        tags = Counter(judgement.directions)
+        figures |= {"candidates": len(pairs), **{str(tag): tags[tag] for tag in Direction}}
+        return figures | {"rules": rules.height}
+
+    def _match(self, listed: pl.DataFrame) -> Pairs:
+        """The listed rules whose two predicates the learners see."""
+        matcher = PredicateMatcher(self._draft[schema.PREDICATE].to_dicts(), self._wordnet)
+        nodes = {name: node for node, name in enumerate(self._corpus.predicates["name"])}
+        spellings = {*listed["premise"], *listed["hypothesis"]}
+        found = {s: nodes[name] for s in spellings if (name := matcher.match(s)) in nodes}
+        rules = listed.select("premise", "hypothesis", "swapped").iter_rows()
+        return as_pairs([(found[p], found[q], s) for p, q, s in rules if p in found and q in found])
+
+    def _graph(self) -> Figures:
+        draft, corpus, settings = self._draft, self._corpus, self._settings
+        typed = type_predicates(corpus, draft[schema.HAS_TYPE], settings.graph.max_typed_predicates)
+        graphs = learn_graphs(typed, settings.graph, settings.solver, self._progress)
+        nodes = typed.nodes.with_columns(predicate=corpus.predicates["name"][typed.predicate_of])
+        nodes = nodes.with_columns(id=joined_key("predicate", "type_x", "type_y"))
+        draft[schema.TYPED_PREDICATE] = nodes
+        draft[schema.OF] = nodes.select(start="id", end="predicate")
+        draft[schema.ARGUMENT] = pl.concat(
+            nodes.select(start="id", end=f"type_{slot}", slot=pl.lit(slot)) for slot in "xy"
+        )
+        draft[schema.GRAPH_RULE] = graphs.edges.with_columns(
+            start=nodes["id"][graphs.edges["premise"]],
+            end=nodes["id"][graphs.edges["hypothesis"]],
+            method=pl.lit("graph"),
+        )
+        types = nodes.select("type_x", "type_y").to_numpy()
+        return {
+            "predicates": corpus.predicates.height,
+            "predicates_left_out": draft[schema.PREDICATE].height - corpus.predicates.height,
+            "typed_predicates": nodes.height,
+            "typed_predicates_left_out": typed.left_out,
+            "graphs": len(set(map(tuple, np.sort(types)))),
+            **graphs.figures,
+            "rules": graphs.edges.height,
+        }
