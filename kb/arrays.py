@@ -19,7 +19,7 @@ def as_pairs(rows: object) -> Pairs:
 
 def pair_keys(pairs: Pairs) -> Ints:
     """One integer for each pair, in the pairs' own sort order."""
-    return pairs[:, 0] << 32 | pairs[:, 1] << 1 | pairs[:, 2]
+    return pairs @ np.array([1 << 32, 2, 1])
 
 
 def distinct_pairs(*groups: Pairs) -> Pairs:

@@ -83,13 +83,12 @@ class SolverSettings(_Checked):
 @dataclass(frozen=True)
 class GraphSettings(_Checked):
     scorer: Scorer = "corpus"
-    log_eta: float = -1.75
-    """The edge prior. Lower gives fewer and surer rules; this is the paper's most precise."""
+    log_eta: float = -3.5
+    """The edge prior. Lower gives fewer and surer rules."""
     max_typed_predicates: int = 20_000
     neighbours: int = 20
     rounds: int = 3
     """How often pairs that transitivity asks for are scored before the rest are forbidden."""
-    background: bool = True
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         counts = dict.fromkeys(("max_typed_predicates", "neighbours"), (1.0, math.inf))
@@ -102,6 +101,8 @@ class Settings(_Checked):
 
     max_predicates: int = 5_000
     """The learners see at most this many predicates, the best supported."""
+    background: bool = True
+    """Whether voice, negation, modals and WordNet force, forbid and favour rules."""
     preferences: PreferenceSettings = PreferenceSettings()
     ledir: LedirSettings = LedirSettings()
     graph: GraphSettings = GraphSettings()

@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import polars as pl
-
 from kb.model import Application
 from loaders.rules import PAIR, SWAPPED
-from loaders.source import refuse_unnamed
-from loaders.table import Layout, read_sheet
+from loaders.sheet import Layout
+from loaders.table import read_sheet
 
 LAYOUT = Layout(
     {
@@ -17,14 +15,12 @@ LAYOUT = Layout(
         "hypothesis": PAIR["hypothesis"],
     },
     SWAPPED,
-    positional=["swapped"],
+    guess=lambda _: "swapped",
 )
 
 
 def read_applications(path: Path) -> list[Application]:
     sheet = read_sheet(path, LAYOUT)
-    refuse_unnamed(sheet, LAYOUT)
-    for column in LAYOUT.required:
-        sheet.refuse(pl.col(column).is_null(), column, "is empty", "Fill it in")
+    sheet.refuse_empty(*LAYOUT.required)
     rows = sheet.cells.select(*LAYOUT.required, sheet.flags("swapped"))
     return [Application(*row) for row in rows.iter_rows()]

@@ -5,15 +5,9 @@ from pathlib import Path
 import polars as pl
 
 from kb.model import Source, SourceKind
-from loaders.source import (
-    LONGEST_NAME,
-    LONGEST_TERM,
-    complete_rows,
-    make_source,
-    refuse_long,
-    refuse_unnamed,
-)
-from loaders.table import Layout, read_sheet
+from loaders.sheet import Layout
+from loaders.source import make_source, usable_rows
+from loaders.table import read_sheet
 
 _TERM = ("name", "entity", "word", "argument", "node", "id")
 _LABEL = ("type", "class", "label", "category", "kind", "cluster")
@@ -35,10 +29,7 @@ def type_name(column: str) -> pl.Expr:
 
 def _read_labels(path: Path, kind: SourceKind, column: str, label: pl.Expr) -> Source:
     layout = Layout({"term": _TERM, column: _LABEL})
-    sheet, skipped = complete_rows(read_sheet(path, layout), layout)
-    refuse_unnamed(sheet, layout)
-    refuse_long(sheet, LONGEST_TERM, "term")
-    refuse_long(sheet, LONGEST_NAME, column)
+    sheet, skipped = usable_rows(read_sheet(path, layout), layout)
     rows = sheet.cells.select(start="term", end=label)
     if markers := rows["end"].null_count():
         skipped["marker label"] = markers

@@ -1,39 +1,36 @@
 """The last step of every loader: checked rows become a source."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from kb.errors import InputError
 from kb.model import Source, SourceKind
-from loaders.table import Layout, Sheet
+from loaders.sheet import Layout, Sheet
 
-# Neo4j indexes keys of up to about 8,000 bytes, and a key may join three names.
-LONGEST_NAME, LONGEST_TERM = 500, 2000
+# Neo4j indexes keys of up to about 8,000 bytes, and a key may join a predicate and two types.
+_LONGEST = {
+    **dict.fromkeys(("subject", "object", "term"), 7_000),
+    **dict.fromkeys(("predicate", "premise", "hypothesis"), 2_000),
+    **dict.fromkeys(("subject_type", "object_type", "type", "class"), 500),
+}
 
 
-def complete_rows(sheet: Sheet, layout: Layout) -> tuple[Sheet, dict[str, int]]:
-    """The rows that have every required field, and how many do not, by reason."""
+def usable_rows(sheet: Sheet, layout: Layout) -> tuple[Sheet, dict[str, int]]:
+    """The rows that can be stored, and how many cannot, by reason."""
+    faults = {f"no {name}": pl.col(name).is_null() for name in layout.required} | {
+        f"{name} over {_LONGEST[name]:,} bytes": pl.col(name).str.len_bytes() > _LONGEST[name]
+        for name in layout.names
+        if name in _LONGEST
+    }
     cells, skipped = sheet.cells, {}
-    for name in layout.required:
-        if empty := cells[name].null_count():
-            cells, skipped[f"no {name}"] = cells.drop_nulls(name), empty
+    for reason, is_faulty in faults.items():
+        if count := cells.filter(is_faulty).height:
+            cells, skipped[reason] = cells.remove(is_faulty), count
     if cells.is_empty():
-        wanted = ", ".join(layout.required)
-        raise InputError(sheet.path, "it has no complete row", f"Give rows of {wanted}")
-    return Sheet(sheet.path, cells, sheet.unit), skipped
-
-
-def refuse_long(sheet: Sheet, limit: int, *columns: str) -> None:
-    for column in columns:
-        is_long = pl.col(column).str.len_chars() > limit
-        sheet.refuse(is_long, column, f"is longer than {limit} characters", "Shorten or remove it")
-
-
-def refuse_unnamed(sheet: Sheet, layout: Layout) -> None:
-    """Stop at a column that a file with no header leaves to guesswork."""
-    for column in sheet.cells.columns:
-        if column.startswith("column "):
-            remedy = f"Add a header line, with names from: {', '.join(layout.names)}"
-            sheet.refuse(pl.col(column).is_not_null(), column, "has no name", remedy)
+        cause = f"it has no usable row{''.join(f' ({reason})' for reason in skipped)}"
+        raise InputError(sheet.path, cause, f"Give rows of {', '.join(layout.required)}")
+    return replace(sheet, cells=cells), skipped
 
 
 def make_source(

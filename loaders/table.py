@@ -1,100 +1,39 @@
 """Reads a delimited, JSON Lines or Parquet file, gzipped or not, into named text columns."""
 
-import csv
 import gzip
 import io
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from kb.errors import InputError
-
-IGNORED = "-"
-_SEPARATORS = ("\t", ",", ";", "|")
-_LINES_TO_SNIFF = 50
-_BATCH_ROWS = 100_000
-_QUOTED = r'^"((?:[^"]|"")*)"$'
-_TRUE, _FALSE = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
-
-Record = tuple[int, list[str]]
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The columns of one kind of file, each with the other names that it goes by."""
-
-    required: Mapping[str, Sequence[str]]
-    optional: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    # What follows the required columns in a file with no header.
-    positional: Sequence[str] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return [*self.required, *self.optional]
-
-    def recognise(self, headings: Sequence[str]) -> list[str]:
-        """The column that each heading names; its own name outranks another one."""
-        plain = [re.sub(r"[\W_]+", "", heading.casefold()) for heading in headings]
-        found = [IGNORED] * len(plain)
-        for name, others in {**self.required, **self.optional}.items():
-            for option in (name.replace("_", ""), *others):
-                if option in plain and found[plain.index(option)] == IGNORED:
-                    found[plain.index(option)] = name
-                    break
-        return found
-
-    def missing(self, columns: Sequence[str]) -> list[str]:
-        return [name for name in self.required if name not in columns]
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A file's cells as trimmed text, null where empty, with each row's `line` for messages."""
-
-    path: Path
-    cells: pl.DataFrame
-    unit: str = "line"
-
-    def refuse(self, is_bad: pl.Expr, column: str, cause: str, remedy: str) -> None:
-        """Stop at the first bad row. `cause` follows the column's name and its value."""
-        for line, value in self.cells.filter(is_bad).select("line", column).head(1).rows():
-            shown = f" {value[:40]!r}" if value else ""
-            place = f"{self.unit} {line}"
-            raise InputError(self.path, f"the {column}{shown} {cause}", remedy, place)
-
-    def numbers(self, column: str, low: float, high: float, wanted: str) -> pl.Expr:
-        number = pl.col(column).cast(pl.Float64, strict=False)
-        is_fine = (number.is_between(low, high) & number.is_not_nan()).fill_null(False)
-        is_bad = pl.col(column).is_not_null() & ~is_fine
-        self.refuse(is_bad, column, f"is not {wanted}", "Correct it, with a dot for decimals")
-        return number
-
-    def flags(self, column: str) -> pl.Expr:
-        word = pl.col(column).str.to_lowercase()
-        self.refuse(~word.is_in(_TRUE + _FALSE), column, "is no flag", "Write true or false")
-        return word.is_in(_TRUE).fill_null(False)
+from loaders.delimited import read_delimited
+from loaders.sheet import IGNORED, Layout, Record, Sheet, no_such_column, to_frame
 
 
 def read_sheet(path: Path, layout: Layout, columns: Sequence[str] | None = None) -> Sheet:
-    """Read a file. Unnamed columns of a file with no header are called `column N`."""
+    """Read a file. `columns` names its columns in order, in place of its header."""
     _check_columns(path, layout, columns)
     with _open(path) as stream:
-        opening = stream.read(4)
-        stream.seek(0)
-        if opening == b"PAR1":
+        if stream.peek(4).startswith(b"PAR1"):
             cells, unit = _parquet(path, stream, layout, columns), "row"
         else:
             cells, unit = _text(path, _lines(path, stream), layout, columns), "line"
     text = pl.exclude("line").str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
     cells = cells.with_columns(text).filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
+    for column in [name for name in cells.columns if name not in ("line", *layout.names)]:
+        if (name := layout.guess(cells[column])) and name not in cells:
+            cells = cells.rename({column: name})
+        else:
+            remedy = f"Add a header line, with names from: {', '.join(layout.names)}"
+            Sheet(path, cells).refuse(pl.col(column).is_not_null(), column, "has no name", remedy)
     absent = (pl.lit(None, pl.String).alias(name) for name in layout.names if name not in cells)
     return Sheet(path, cells.with_columns(absent), unit)
 
@@ -111,11 +50,11 @@ def _check_columns(path: Path, layout: Layout, columns: Sequence[str] | None) ->
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[IO[bytes]]:
+def _open(path: Path) -> Iterator[io.BufferedReader]:
     try:
         opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
         with opener(path, "rb") as stream:
-            yield stream if path.is_file() else io.BytesIO(stream.read())
+            yield stream
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(path, f"it is not a whole gzip file ({error})", "Copy it again") from None
     except OSError as error:
@@ -135,85 +74,17 @@ def _lines(path: Path, stream: IO[bytes]) -> Iterator[str]:
 def _text(
     path: Path, lines: Iterator[str], layout: Layout, columns: Sequence[str] | None
 ) -> pl.DataFrame:
-    opening = list(islice(lines, _LINES_TO_SNIFF))
-    filled = [line.strip() for line in opening if line.strip()]
-    if not filled:
+    opening = []
+    for line in lines:
+        opening.append(line)
+        if line.strip():
+            break
+    else:
         raise InputError(path, "it is empty", f"Give rows of {', '.join(layout.required)}")
     lines = chain(opening, lines)
-    if {".json", ".jsonl", ".ndjson"} & set(path.suffixes) or re.match(r'\{\s*"', filled[0]):
-        return _frame(_json_records(path, lines, layout, columns), layout.names)
-    separator = max(_SEPARATORS, key=lambda s: _fit(opening, s, len(layout.required)))
-    records = _delimited_records(path, lines, separator)
-    names, records = _find_header(path, records, layout, columns)
-    cells = _frame(_fitted(path, records, names, layout), names)
-    if separator != "\t":
-        return cells
-    # Extractors leave stray quotes in TSV and spreadsheets add real ones: only whole ones count.
-    return cells.with_columns(
-        pl.coalesce(pl.col(name).str.extract(_QUOTED).str.replace_all('""', '"'), name)
-        for name in cells.columns[1:]
-    )
-
-
-def _fit(lines: list[str], separator: str, width: int) -> tuple[bool, float]:
-    """How well a separator splits the lines. Tabs are never text, so any that fit win."""
-    share = sum(line.count(separator) >= width - 1 for line in lines) / len(lines)
-    widths = [len(next(csv.reader([line[:10_000]], delimiter=separator), [])) for line in lines]
-    fitting = [count for count in widths if count >= width]
-    return separator == "\t" and share >= 0.5, max(map(fitting.count, fitting), default=0)
-
-
-def _delimited_records(path: Path, lines: Iterator[str], separator: str) -> Iterator[Record]:
-    quoting: Any = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
-    reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
-    )
-    line = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        remedy = 'Shorten the field, or close its quotes and write a quote inside it as ""'
-        raise InputError(path, f"a field is malformed ({error})", remedy, f"line {line}") from None
-
-
-def _find_header(
-    path: Path, records: Iterator[Record], layout: Layout, columns: Sequence[str] | None
-) -> tuple[list[str], Iterator[Record]]:
-    """The columns' names and the records below the header, which a title may precede."""
-    opening = list(islice(records, _LINES_TO_SNIFF))
-    width = len(layout.required)
-    for index, (line, cells) in enumerate(opening):
-        found = layout.recognise(cells)
-        known = len(found) - found.count(IGNORED)
-        if not layout.missing(found) or (columns and known >= 2):
-            return list(columns or found), chain(opening[index + 1 :], records)
-        if known >= 2:
-            raise _no_such_column(path, layout, cells, f"line {line}")
-        if sum(bool(cell.strip()) for cell in cells) >= width:
-            break
-    names = list(columns or [*layout.required, *layout.positional])
-    if not columns and opening:
-        used = max(index for index, cell in enumerate(opening[0][1]) if cell.strip()) + 1
-        names += [f"column {index + 1}" for index in range(len(names), used)]
-    return names, chain(opening, records)
-
-
-def _fitted(
-    path: Path, records: Iterator[Record], names: list[str], layout: Layout
-) -> Iterator[Record]:
-    """Records as wide as the names. Editors drop empty fields from a line's end, and add some."""
-    needed = max(map(names.index, layout.required)) + 1
-    for line, cells in records:
-        if len(cells) != len(names):
-            if len(cells) < needed or any(map(str.strip, cells[len(names) :])):
-                cause = f"it has {len(cells)} field(s), not {len(names)} ({', '.join(names)})"
-                remedy = "Separate fields by one tab or comma, and quote any that holds a comma"
-                raise InputError(path, cause, remedy, f"line {line}")
-            cells = [*cells, *[""] * len(names)][: len(names)]
-        yield line, cells
+    if {".json", ".jsonl", ".ndjson"} & set(path.suffixes) or re.match(r'\s*\{\s*"', line):
+        return to_frame(_json_records(path, lines, layout, columns), layout.names)
+    return read_delimited(path, lines, layout, columns)
 
 
 def _json_records(
@@ -263,23 +134,5 @@ def _name_columns(
 ) -> Sequence[str]:
     names = (columns or layout.recognise(headings))[: len(headings)]
     if layout.missing(names):
-        raise _no_such_column(path, layout, headings, place)
+        raise no_such_column(path, layout, headings, place)
     return names
-
-
-def _no_such_column(
-    path: Path, layout: Layout, headings: Sequence[str], place: str | None
-) -> InputError:
-    missing = " or ".join(layout.missing(layout.recognise(headings)))
-    cause = f"none of the columns ({', '.join(headings)[:200]}) is the {missing}"
-    return InputError(path, cause, f"Name the columns {', '.join(layout.required)}", place)
-
-
-def _frame(records: Iterator[Record], names: Sequence[str]) -> pl.DataFrame:
-    kept = {name: index for index, name in enumerate(names) if name != IGNORED}
-    schema = {"line": pl.Int64, **dict.fromkeys(kept, pl.String)}
-    frames = [pl.DataFrame(schema=schema)]
-    while batch := list(islice(records, _BATCH_ROWS)):
-        data = {name: [cells[index] for _, cells in batch] for name, index in kept.items()}
-        frames.append(pl.DataFrame({"line": [line for line, _ in batch], **data}, schema=schema))
-    return pl.concat(frames)

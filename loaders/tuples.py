@@ -1,7 +1,6 @@
 """Tuple files: subject, predicate and object, with optional count, confidence, types, sentence."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -10,8 +9,20 @@ from kb.language.predicates import attach_preposition
 from kb.language.wordnet import WordNet
 from kb.model import Source
 from loaders.labels import type_name
-from loaders.source import LONGEST_NAME, LONGEST_TERM, complete_rows, make_source, refuse_long
-from loaders.table import Layout, Sheet, read_sheet
+from loaders.sheet import Layout
+from loaders.source import make_source, usable_rows
+from loaders.table import read_sheet
+
+
+def _guess_number(cells: pl.Series) -> str | None:
+    """With no header, whole numbers are counts and fractions are confidences."""
+    numbers = cells.drop_nulls().cast(pl.Float64, strict=False)
+    if numbers.null_count():
+        return None
+    if (numbers == numbers.round()).all():
+        return "count"
+    return "confidence" if numbers.is_between(0, 1).all() else None
+
 
 LAYOUT = Layout(
     required={
@@ -26,13 +37,12 @@ LAYOUT = Layout(
         "object_type": ("typey", "tailtype", "targettype", "objtype", "arg2type", "type2"),
         "sentence": ("text", "context", "evidence"),
     },
+    guess=_guess_number,
 )
 
 
 def read_tuples(path: Path, wordnet: WordNet, columns: Sequence[str] | None = None) -> Source:
-    sheet, skipped = complete_rows(_name_numbers(read_sheet(path, LAYOUT, columns)), LAYOUT)
-    refuse_long(sheet, LONGEST_TERM, "subject", "object")
-    refuse_long(sheet, LONGEST_NAME, "predicate", "subject_type", "object_type")
+    sheet, skipped = usable_rows(read_sheet(path, LAYOUT, columns), LAYOUT)
     facts = sheet.cells.with_columns(
         type_name("subject_type"),
         type_name("object_type"),
@@ -40,26 +50,9 @@ def read_tuples(path: Path, wordnet: WordNet, columns: Sequence[str] | None = No
         confidence=sheet.numbers("confidence", 0, 1, "between 0 and 1"),
     )
     pairs = facts.select("predicate", "object").iter_rows()
-    spellings, objects = zip(*(attach_preposition(*pair, wordnet) for pair in pairs), strict=True)
+    spellings, objects = zip(*(attach_preposition(p, o, wordnet) for p, o in pairs), strict=True)
     facts = facts.with_columns(
         start="subject", spelling=pl.Series(spellings), end=pl.Series(objects)
     )
     same = ("start", "spelling", "end", "confidence", "subject_type", "object_type", "sentence")
     return make_source(sheet, "tuples", facts.group_by(same).agg(pl.sum("count")), skipped)
-
-
-def _name_numbers(sheet: Sheet) -> Sheet:
-    """With no header, whole numbers are counts and fractions are confidences."""
-    cells, taken = sheet.cells, set()
-    for column in (name for name in cells.columns if name.startswith("column ")):
-        numbers = cells[column].drop_nulls().cast(pl.Float64, strict=False)
-        name = "count" if (numbers == numbers.round()).all() else "confidence"
-        is_fraction = numbers.is_between(0, 1).all()
-        if numbers.null_count() or name in taken or (name == "confidence" and not is_fraction):
-            remedy = (
-                f"Add a header line, or give --columns with names from {','.join(LAYOUT.names)}"
-            )
-            sheet.refuse(pl.col(column).is_not_null(), column, "has no name", remedy)
-        taken.add(name)
-        cells = cells.drop(name).rename({column: name})
-    return replace(sheet, cells=cells)

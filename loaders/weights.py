@@ -6,18 +6,16 @@ from pathlib import Path
 import polars as pl
 
 from loaders.rules import PAIR, SWAPPED
-from loaders.source import refuse_unnamed
-from loaders.table import Layout, read_sheet
+from loaders.sheet import Layout
+from loaders.table import read_sheet
 
-LAYOUT = Layout({**PAIR, "weight": ("w", "score")}, SWAPPED, positional=["swapped"])
+LAYOUT = Layout({**PAIR, "weight": ("w", "score")}, SWAPPED, guess=lambda _: "swapped")
 
 
 def read_weights(path: Path) -> pl.DataFrame:
     """Columns `premise`, `hypothesis`, `swapped` and `weight`."""
     sheet = read_sheet(path, LAYOUT)
-    refuse_unnamed(sheet, LAYOUT)
-    for column in LAYOUT.required:
-        sheet.refuse(pl.col(column).is_null(), column, "is empty", "Fill it in")
+    sheet.refuse_empty(*LAYOUT.required)
     swapped = sheet.flags("swapped")
     is_repeat = ~pl.struct(*PAIR, swapped).is_first_distinct()
     sheet.refuse(is_repeat, "premise", "has this hypothesis twice", "Give each pair one weight")

@@ -35,7 +35,7 @@ Command = Callable[..., Any]
 
 
 def option_group(name: str, group: Command) -> Callable[[Command], Command]:
-    """Gives a command the group's options in place of its parameter `name`, which gets the result."""
+    """Gives a command the group's options, and passes it the group's result as `name`."""
 
     def decorate(command: Command) -> Command:
         own, added = (inspect.signature(function).parameters for function in (command, group))
@@ -78,6 +78,9 @@ def learning_options(
     max_predicates: Annotated[
         int, Option(help="Learn about this many predicates at most, the best supported.")
     ] = Settings.max_predicates,
+    background: Annotated[
+        bool, Option(help="Let voice, negation, modals and WordNet force, forbid and favour rules.")
+    ] = Settings.background,
     scorer: Annotated[Scorer, _graph("What scores a pair.")] = GraphSettings.scorer,
     log_eta: Annotated[
         float, _graph("The edge prior: lower gives fewer and surer rules.")
@@ -85,9 +88,6 @@ def learning_options(
     max_typed_predicates: Annotated[
         int, _graph("The graphs hold this many nodes at most.")
     ] = GraphSettings.max_typed_predicates,
-    background: Annotated[
-        bool, _graph("Force and forbid edges by voice, negation and antonyms.")
-    ] = GraphSettings.background,
     model: Annotated[RelationalModel, _ledir("Joint or independent.")] = LedirSettings.model,
     alpha: Annotated[float, _ledir("The least overlap of a plausible rule.")] = LedirSettings.alpha,
     beta: Annotated[float, _ledir("The size ratio that gives a direction.")] = LedirSettings.beta,
@@ -104,9 +104,10 @@ def learning_options(
 ) -> Settings:
     return Settings(
         max_predicates,
+        background,
         PreferenceSettings(top_k, min_support),
         LedirSettings(model, alpha, beta, cutoff, min_similarity=min_similarity),
-        GraphSettings(scorer, log_eta, max_typed_predicates, background=background),
+        GraphSettings(scorer, log_eta, max_typed_predicates),
         solver_settings,
     )
 

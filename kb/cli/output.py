@@ -4,19 +4,18 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 from kb.model import Answer, Loaded, Report, Rule, Status, Verdict
 from kb.progress import Progress
 
 # Control characters in a user's data could drive the terminal.
-_CONTROLS = {code: "\N{REPLACEMENT CHARACTER}" for code in (*range(32), *range(127, 160))}
+_CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), "�")
 _REPORTS = {
     "classes": "Classes: {classes:,} ({inventory}), for {terms_with_a_class:,} of {terms:,} terms.",
     "preferences": "Preferences: {independent:,} independent, {joint:,} joint.",
     "ledir": "LEDIR: {rules:,} rules from {candidates:,} candidates "
-    "({implausible:,} implausible, {unknown:,} with too little evidence).",
+    "({implausible:,} implausible, {opposed:,} opposed, {unknown:,} with too little evidence).",
     "graph": "Graphs: {rules:,} rules among {typed_predicates:,} typed predicates in {graphs:,} "
     "graphs; {components_proven:,} of {components:,} components proved optimal, "
     "worst gap {worst_gap:.2%}.",
@@ -74,10 +73,8 @@ def describe_loaded(loaded: Loaded) -> str:
 def describe_report(report: Report) -> Iterator[str]:
     figures = report.figures
     yield _REPORTS[report.step].format_map(figures)
-    if figures.get("listed_unmatched"):
-        yield "  {listed_unmatched:,} of {listed:,} listed rules have a predicate that is not learned.".format_map(
-            figures
-        )
+    if count := figures.get("listed_unmatched"):
+        yield f"  Left out {count:,} listed rules, each for an unknown or left-out predicate."
     for kind in ("predicates", "typed_predicates"):
         if count := figures.get(f"{kind}_left_out"):
             yield (
@@ -89,19 +86,18 @@ def describe_report(report: Report) -> Iterator[str]:
 
 
 def describe_rules(rules: Sequence[Rule]) -> Iterator[str]:
-    """A line for each rule, or one line for two rules that are each other's converse."""
-    scores = {replace(rule, score=0, basis=""): rule.score for rule in rules}
-    shown = set()
-    for rule, score in scores.items():
+    """A line for each rule. Two that are each other's converse share the line of the weaker."""
+    places = {_identity(rule): place for place, rule in enumerate(rules)}
+    for place, rule in enumerate(rules):
         types = (rule.type_y, rule.type_x) if rule.swapped else (rule.type_x, rule.type_y)
-        converse = Rule(
-            rule.hypothesis, rule.premise, rule.swapped, *types, 0, rule.method, "", rule.proven
-        )
-        if converse not in shown:
-            shown.add(rule)
-            text = str(rule).replace(" ⇒ ", " ⇔ ") if converse in scores else str(rule)
-            mark = "  (unproven)" if rule.proven is False else ""
-            yield f"{min(score, scores.get(converse, 1)):.2f}  {text}{mark}"
+        converse = places.get((rule.hypothesis, rule.premise, rule.swapped, *types))
+        if converse is None or converse <= place:
+            text = str(rule) if converse is None else str(rule).replace(" ⇒ ", " ⇔ ")
+            yield f"{rule.score:.2f}  {text}{'  (unproven)' if rule.proven is False else ''}"
+
+
+def _identity(rule: Rule) -> tuple[object, ...]:
+    return rule.premise, rule.hypothesis, rule.swapped, rule.type_x, rule.type_y
 
 
 def describe_answer(answer: Answer) -> Iterator[str]:

@@ -74,7 +74,7 @@ def check(
         if file:
             results = base.check_file(file, settings)
         else:
-            x, premise, y, hypothesis = words or ()
+            x, premise, y, hypothesis = words or []
             verdict = base.check(x, premise, y, hypothesis, swapped=swapped, settings=settings)
             results = [(Application(x, premise, y, hypothesis, swapped), verdict)]
     if json:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from kb.language import words
@@ -116,8 +116,10 @@ def readings(spelling: str, wordnet: WordNet) -> list[Phrase]:
     return list(dict.fromkeys([likeliest, passive, perfect] if passive.participle else [likeliest]))
 
 
-def name_predicates(spellings: Iterable[str], wordnet: WordNet) -> dict[str, Predicate]:
-    """Each spelling's predicate.
+def name_predicates(
+    spellings: Iterable[str], of_schema: Collection[str], wordnet: WordNet
+) -> dict[str, Predicate]:
+    """Each spelling's predicate. Those `of_schema` are relationship types; the rest, running text.
 
     Running text goes by its normal form; an unclear voice is the one that other spellings show.
     A schema's name keeps its own words, so `WORKS_FOR` and `WORKED_FOR` stay apart. It joins
@@ -129,15 +131,14 @@ def name_predicates(spellings: Iterable[str], wordnet: WordNet) -> dict[str, Pre
         spelling: next((form for form in options if form in attested), options[0])
         for spelling, options in forms.items()
     }
-    in_text = {form for spelling, form in normal.items() if not is_identifier(spelling)}
+    in_text = {form for spelling, form in normal.items() if spelling not in of_schema}
     schema_names = defaultdict(set)
-    for spelling in filter(is_identifier, normal):
+    for spelling in of_schema:
         schema_names[normal[spelling]].add(plain_words(spelling))
 
     def name(spelling: str, form: str) -> str:
-        names = schema_names.get(form, set())
-        keeps_words = plain_words(spelling) in names and (len(names) > 1 or form not in in_text)
-        return plain_words(spelling) if keeps_words else form
+        stands_apart = len(schema_names[form]) > 1 or form not in in_text
+        return plain_words(spelling) if spelling in of_schema and stands_apart else form
 
     return {spelling: Predicate(name(spelling, form), form) for spelling, form in normal.items()}
 

@@ -1,26 +1,27 @@
 """Background knowledge: the edges that wording alone forces (A_yes) or forbids (A_no)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from kb.arrays import Floats, Pairs, as_pairs, converse, distinct_pairs
 from kb.language import words
 from kb.language.predicates import Phrase
-from kb.language.wordnet import WordNet
+from kb.learn.corpus import Corpus
 from kb.solver import FORBIDDEN, FORCED
 
-# A transitive verb is seldom symmetric, but "marry" and "border" are: a penalty, not a ban.
-SYMMETRY_PENALTY = -1.0
+# Few verbs are symmetric, but "marry" and "border" are: a penalty, not a ban.
+SYMMETRY_PENALTY = -2.0
+# A WordNet synonym or hypernym is far likelier than any other pair, but only in some senses.
+WORDNET_BONUS = 3.0
 _HEDGES = frozenset({"can", "could", "may", "might", "should", "would"})
 
 
 class Background:
-    """Judges pairs of untyped predicates, given by their positions in `phrases`."""
+    """Judges pairs of a corpus's untyped predicates."""
 
-    def __init__(self, phrases: Sequence[Phrase], support: Sequence[int], wordnet: WordNet) -> None:
-        self._phrases, self._wordnet = phrases, wordnet
-        self._opposites = wordnet.antonyms | words.OPPOSITE_PREPOSITIONS
+    def __init__(self, corpus: Corpus) -> None:
+        self._phrases = phrases = corpus.phrases
+        support = corpus.predicates["support"]
+        self._opposites = corpus.wordnet.antonyms | words.OPPOSITE_PREPOSITIONS
         # A schema's OWNS and OWNED read alike, and forcing both to OWNED_BY would merge them.
         best = {phrases[index]: index for index in np.argsort(support, kind="stable").tolist()}
         voices = as_pairs(
@@ -32,6 +33,7 @@ class Background:
         )
         self.forced = distinct_pairs(voices, converse(voices))
         self._forced = set(map(tuple, self.forced.tolist()))
+        self._in_wordnet = set(map(tuple, corpus.lexicon.entailments().tolist()))
 
     def weigh(self, pairs: Pairs) -> Floats:
         """What to add to each pair's weight: infinite to force or forbid it, and mostly 0."""
@@ -49,9 +51,9 @@ class Background:
             return FORBIDDEN
         if premise.modal in _HEDGES and not hypothesis.modal and not premise.is_negated:
             return FORBIDDEN  # what may happen need not happen
-        if premise == hypothesis and not is_aligned and self._is_transitive(premise):
+        if not is_aligned and _is_one_sided(premise) and _have_one_shape(premise, hypothesis):
             return SYMMETRY_PENALTY
-        return 0.0
+        return WORDNET_BONUS if (u, v, swapped) in self._in_wordnet else 0.0
 
     def _are_opposite(self, first: Phrase, second: Phrase) -> bool:
         """Whether the verbs are antonyms, or the verb is the same and two other words are."""
@@ -61,5 +63,13 @@ class Background:
         ours, theirs = {*first.adverbs, *first.rest}, {*second.adverbs, *second.rest}
         return any((a, b) in self._opposites for a in ours - theirs for b in theirs - ours)
 
-    def _is_transitive(self, phrase: Phrase) -> bool:
-        return not phrase.rest and self._wordnet.usage(phrase.verb).transitive > 0
+
+def _is_one_sided(phrase: Phrase) -> bool:
+    """Predicates like "be next to" and "compete with" are often symmetric; other verbs are not."""
+    return phrase.verb != "be" and "with" not in phrase.rest
+
+
+def _have_one_shape(first: Phrase, second: Phrase) -> bool:
+    """The same verb in the same voice, both with a direct object or both without."""
+    shapes = {(p.verb, bool(p.participle), bool(p.rest)) for p in (first, second)}
+    return len(shapes) == 1

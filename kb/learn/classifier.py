@@ -10,7 +10,6 @@ import polars as pl
 
 from kb.arrays import Floats, Pairs, distinct_pairs, pair_keys
 from kb.learn.features import Features
-from kb.learn.lexical import LexicalRelations
 from kb.learn.typed import TypedCorpus
 
 DEFAULT_WEIGHTS = Path(__file__).parents[1] / "data" / "default_weights.json"
@@ -46,21 +45,19 @@ class Classifier:
         return cls(**json.loads(DEFAULT_WEIGHTS.read_bytes()))
 
 
-def train(
-    typed: TypedCorpus, features: Features, lexicon: LexicalRelations
-) -> tuple[Classifier, int]:
-    """A classifier for this corpus and its examples of each class; too few give the default and 0."""
-    positive, negative = training_examples(typed, lexicon)
+def train(typed: TypedCorpus, features: Features) -> tuple[Classifier, int]:
+    """A classifier and its number of examples in each class; too few give the default and 0."""
+    positive, negative = training_examples(typed)
     if min(len(positive), len(negative)) < MIN_EXAMPLES:
         return Classifier.default(), 0
     labels = np.repeat([True, False], [len(positive), len(negative)])
     return Classifier.fit(features(np.concatenate([positive, negative])), labels), len(positive)
 
 
-def training_examples(typed: TypedCorpus, lexicon: LexicalRelations) -> tuple[Pairs, Pairs]:
+def training_examples(typed: TypedCorpus) -> tuple[Pairs, Pairs]:
     """Synonyms and direct hypernyms, against sisters, distant hyponyms and random pairs."""
-    random = np.random.default_rng(0)
-    positive = typed.instances(distinct_pairs(lexicon.synonyms(), lexicon.hypernyms()))
+    lexicon, random = typed.corpus.lexicon, np.random.default_rng(0)
+    positive = typed.instances(lexicon.entailments())
     count = min(len(positive), MAX_EXAMPLES)
 
     def sample(pairs: Pairs, size: int) -> Pairs:

@@ -8,6 +8,7 @@ import polars as pl
 from kb.language.predicates import Phrase, readings
 from kb.language.terms import is_pronoun
 from kb.language.wordnet import WordNet
+from kb.learn.lexical import LexicalRelations
 from kb.learn.similarity import Contexts
 
 
@@ -26,6 +27,10 @@ class Corpus:
     @cached_property
     def contexts(self) -> Contexts:
         return Contexts(self.tuples, self.predicates.height)
+
+    @cached_property
+    def lexicon(self) -> LexicalRelations:
+        return LexicalRelations(self.phrases, self.wordnet)
 
     @cached_property
     def phrases(self) -> list[Phrase]:
@@ -57,7 +62,7 @@ def select_corpus(
 
 
 def best_supported(rows: pl.DataFrame, budget: int) -> pl.DataFrame:
-    """At most `budget` rows. Rows of equal `support` stay or go together, unless none would stay."""
+    """At most `budget` rows. Ties in `support` stay or go together, unless none would stay."""
     if rows.height <= budget:
         return rows
     ranked = rows.sort("support", descending=True, maintain_order=True)
@@ -66,7 +71,7 @@ def best_supported(rows: pl.DataFrame, budget: int) -> pl.DataFrame:
 
 
 def _arguments(facts: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
-    """An id for each term's key. A key that occurs once can match nothing, so its head stands in."""
+    """An id for each term's key. A key seen once can match nothing, so its head stands in."""
     uses = pl.concat([facts["start"], facts["end"]]).alias("name").value_counts()
     terms = terms.join(uses, on="name", maintain_order="left")
     terms = terms.filter(~pl.Series([is_pronoun(name) for name in terms["name"]], dtype=pl.Boolean))

@@ -42,8 +42,10 @@ class Features:
         u, v = view_rows(pairs)
         x, y = (self._unary.overlap(*self._unary_of[[u ^ s, v ^ s]]) for s in (0, 1))
         argument_pairs = typed.contexts.compare_pairs(pairs)
-        untyped = typed.corpus.contexts, typed.untyped(pairs)
-        borrowed = _of_pairs(untyped[0].compare_pairs(untyped[1])) | _of_slots(*untyped)
+        untyped, predicates = typed.corpus.contexts, typed.untyped(pairs)
+        untyped_u, untyped_v = view_rows(predicates)
+        untyped_pairs = untyped.compare_pairs(predicates)
+        borrowed = _of_pairs(untyped_pairs) | _of_slots(untyped, predicates)
         similarities = (
             _of_pairs(argument_pairs)
             | _of_slots(typed.contexts, pairs)
@@ -56,6 +58,10 @@ class Features:
             "m_estimate": m_estimate(both, premise, hypothesis / universe),
             "sr": statistical_relevance(both, premise, hypothesis / universe),
             "g_test": np.log1p(g_test(both, premise, hypothesis, universe)),
+            # Frequent predicates overlap by chance, and rare ones overlap wholly or not at all.
+            "untyped_shared": np.log1p(untyped_pairs.shared_features),
+            "premise_size": np.log1p(untyped.argument_pairs.sizes[untyped_u]),
+            "hypothesis_size": np.log1p(untyped.argument_pairs.sizes[untyped_v]),
         }
 
 

@@ -1,4 +1,4 @@
-"""Berant, Dagan and Goldberger (2011): the most probable transitive graph for each pair of types."""
+"""Berant et al. (2011): the most probable transitive graph for each pair of types."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,10 +11,9 @@ from kb.arrays import Floats, Pairs, converse, distinct_pairs, pair_keys
 from kb.learn.background import Background
 from kb.learn.classifier import train
 from kb.learn.features import Features
-from kb.learn.lexical import LexicalRelations
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress, track
-from kb.settings import GraphSettings, SolverSettings
+from kb.settings import Settings
 from kb.solver import FORBIDDEN, FORCED, Problem, Solution, solve
 
 _PAIRS_AT_ONCE = 100_000
@@ -30,33 +29,29 @@ class EntailmentGraphs:
     figures: dict[str, object]
 
 
-def learn_graphs(
-    typed: TypedCorpus, settings: GraphSettings, solver: SolverSettings, progress: Progress
-) -> EntailmentGraphs:
-    corpus = typed.corpus
+def learn_graphs(typed: TypedCorpus, settings: Settings, progress: Progress) -> EntailmentGraphs:
     progress("Training the classifier", 0, 1)
     features = Features(typed)
-    lexicon = LexicalRelations(corpus.phrases, corpus.wordnet)
-    classifier, examples = train(typed, features, lexicon)
-    background = Background(corpus.phrases, corpus.predicates["support"].to_list(), corpus.wordnet)
+    classifier, examples = train(typed, features)
+    background = Background(typed.corpus)
     progress("Training the classifier", 1, 1)
 
     def weigh(pairs: Pairs) -> Floats:
         """f(u, v) = log P / (1 - P) + log η, and then the background knowledge."""
-        weights = classifier.log_odds(features(pairs)) + settings.log_eta
+        weights = classifier.log_odds(features(pairs)) + settings.graph.log_eta
         known = background.weigh(typed.untyped(pairs)) if settings.background else 0
         return (weights + known).round(6)
 
-    pairs = _candidates(typed, lexicon, background.forced, settings.neighbours, progress)
+    pairs = _candidates(typed, background.forced, settings.graph.neighbours, progress)
     blocks = np.split(pairs, range(_PAIRS_AT_ONCE, len(pairs), _PAIRS_AT_ONCE))
     weights = np.concatenate([weigh(block) for block in track(blocks, "Scoring pairs", progress)])
-    # A pair that was never a candidate shares next to nothing, so its features are about 0.
-    unscored = min(classifier.intercept + settings.log_eta, _HIGHEST_UNSCORED)
+    # A pair that was never scored is as likely as the prior says.
+    unscored = min(settings.graph.log_eta, _HIGHEST_UNSCORED)
     problem, solution = solve_with_scoring(
         Problem(typed.nodes.height, pairs, weights, unscored),
         weigh,
-        settings.rounds,
-        lambda part: solve(part, solver, progress),
+        settings.graph.rounds,
+        lambda part: solve(part, settings.solver, progress),
     )
     gaps = (solution.bounds - solution.objectives) / np.maximum(np.abs(solution.bounds), 1e-9)
     figures: dict[str, object] = {
@@ -100,17 +95,15 @@ def solve_with_scoring(
     return Problem(problem.size, pairs, weights), Solution.joined(settled)
 
 
-def _candidates(
-    typed: TypedCorpus, lexicon: LexicalRelations, forced: Pairs, k: int, progress: Progress
-) -> Pairs:
+def _candidates(typed: TypedCorpus, forced: Pairs, k: int, progress: Progress) -> Pairs:
     """Pairs worth scoring, both ways round: near by their arguments, or related by their words."""
-    untyped = typed.corpus.contexts
+    untyped, lexicon = typed.corpus.contexts, typed.corpus.lexicon
     sources: list[Callable[[], Pairs]] = [
         lambda: typed.contexts.nearest_by_pairs(k),
         lambda: typed.contexts.nearest_by_slots(k),
         lambda: typed.instances(untyped.nearest_by_pairs(k)),
         lambda: typed.instances(untyped.nearest_by_slots(k)),
-        lambda: typed.instances(distinct_pairs(lexicon.synonyms(), lexicon.hypernyms(), forced)),
+        lambda: typed.instances(distinct_pairs(lexicon.entailments(), forced)),
     ]
     pairs = np.concatenate([find() for find in track(sources, "Finding candidates", progress)])
     return distinct_pairs(pairs, converse(pairs))

@@ -5,21 +5,24 @@ from enum import StrEnum
 
 import numpy as np
 
-from kb.arrays import Floats, Ints, Matrix, Pairs, distinct_pairs
+from kb.arrays import Floats, Ints, Matrix, Pairs, converse, distinct_pairs
+from kb.learn.background import Background
 from kb.learn.preferences import Preferences
 from kb.learn.similarity import Contexts, view_rows
 from kb.learn.sparse import rank_in_row, row_of_entry, top_of_rows, with_values
 from kb.settings import LedirSettings
+from kb.solver import FORBIDDEN
 
 
 class Direction(StrEnum):
-    """The paper's four tags for a candidate p ⇔ q, and ours for too little evidence."""
+    """The paper's four tags for a candidate p ⇔ q, and two of ours."""
 
     FORWARD = "forward"
     BACKWARD = "backward"
     BOTH = "both"
     IMPLAUSIBLE = "implausible"
     UNKNOWN = "unknown"
+    OPPOSED = "opposed"
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,21 @@ def judge(candidates: Pairs, preferences: Preferences, settings: LedirSettings) 
     overlap = shared / np.maximum(np.minimum(size_p, size_q), 1)
     rows = zip(size_p.tolist(), size_q.tolist(), overlap.tolist(), strict=True)
     return Judgement(size_p, size_q, overlap, [direction(*row, settings) for row in rows])
+
+
+def within_background(
+    tags: list[Direction], pairs: Pairs, background: Background
+) -> list[Direction]:
+    """Opposites prefer the same classes, so only the lexicon can take those directions away."""
+    may_forward, may_back = (background.weigh(p) != FORBIDDEN for p in (pairs, converse(pairs)))
+    by_ways = {(True, False): Direction.FORWARD, (False, True): Direction.BACKWARD}
+    by_ways |= {(True, True): Direction.BOTH, (False, False): Direction.OPPOSED}
+    return [
+        by_ways[forward and tag != Direction.BACKWARD, back and tag != Direction.FORWARD]
+        if tag in by_ways.values()
+        else tag
+        for tag, forward, back in zip(tags, may_forward.tolist(), may_back.tolist(), strict=True)
+    ]
 
 
 def dirt_candidates(contexts: Contexts, settings: LedirSettings) -> Pairs:

@@ -7,6 +7,8 @@ from kb.arrays import Pairs, as_pairs, distinct_pairs
 from kb.language.predicates import Phrase
 from kb.language.wordnet import WordNet
 
+Walk = Callable[[list[int]], set[int]]
+
 # Rarer senses make almost any two common verbs related.
 _SENSES = 2
 
@@ -16,12 +18,9 @@ class LexicalRelations:
         self._above = wordnet.above
         self._entries = [_entry(phrase, wordnet) for phrase in phrases]
 
-    def synonyms(self) -> Pairs:
-        return self._related(set, set)
-
-    def hypernyms(self) -> Pairs:
-        """(verb, its direct hypernym)"""
-        return self._related(self._above, set)
+    def entailments(self) -> Pairs:
+        """(verb, a synonym or a direct hypernym)"""
+        return self._related(lambda senses: {*senses, *self._above(senses)}, set)
 
     def sisters(self) -> Pairs:
         return self._related(self._above, self._above)
@@ -30,9 +29,8 @@ class LexicalRelations:
         """(verb, a verb two steps below it)"""
         return self._related(set, lambda senses: self._above(self._above(senses)))
 
-    def _related(self, *reach: Callable[[list[int]], set[int]]) -> Pairs:
-        """Pairs whose senses reach one synset, the premise's by one walk and the other's by another."""
-        from_premise, from_hypothesis = reach
+    def _related(self, from_premise: Walk, from_hypothesis: Walk) -> Pairs:
+        """Pairs whose senses reach a common synset, each side by its own walk."""
         reached_by = defaultdict(list)
         for index, (wording, senses, _) in enumerate(self._entries):
             for synset in from_hypothesis(senses):

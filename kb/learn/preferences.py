@@ -1,5 +1,6 @@
 """Relational selectional preferences (Pantel et al. 2007; Bhagat, Pantel and Hovy 2007)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,7 +59,7 @@ def count_preferences(corpus: Corpus, memberships: pl.DataFrame) -> Preferences:
     nodes, weights = tuples["node"].to_numpy(), tuples["weight"].to_numpy()
     x, y = (shares[_positions(tuples[end], terms)] for end in ("start", "end"))
 
-    def counts(tuple_ids: Ints, columns: Ints, share: Floats, width: int) -> Counts:
+    def counts(tuple_ids: Ints, columns: np.ndarray, share: Floats, width: int) -> Counts:
         rows, values = nodes[tuple_ids], (share * weights[tuple_ids], np.ones(len(share)))
         return Counts(*(count_matrix(rows, columns, value, size, width) for value in values))
 
@@ -69,7 +70,8 @@ def count_preferences(corpus: Corpus, memberships: pl.DataFrame) -> Preferences:
     pairs = x.indices[x_entries].astype(np.int64) * len(classes) + beside.indices
     return Preferences(
         classes,
-        *(counts(row_of_entry(slot), slot.indices, slot.data, len(classes)) for slot in (x, y)),
+        counts(x_tuples, x.indices, x.data, len(classes)),
+        counts(row_of_entry(y), y.indices, y.data, len(classes)),
         counts(x_tuples[x_entries], pairs, x.data[x_entries] * beside.data, len(classes) ** 2),
         np.bincount(nodes, weights, size),
     )
@@ -112,7 +114,7 @@ def _best_attested(
     return row_of_entry(frequency)[kept], columns, support[kept].astype(np.int64)
 
 
-def _ranked(predicates: pl.Series, columns: dict[str, pl.Series | np.ndarray]) -> pl.DataFrame:
+def _ranked(predicates: pl.Series, columns: Mapping[str, object]) -> pl.DataFrame:
     edges = pl.DataFrame({"predicate": predicates, **columns})
     edges = edges.with_columns(pl.col("score").round(6) + 0.0)
     return edges.with_columns(

@@ -96,13 +96,8 @@ class Vectors:
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths[short]) // _LOOKUPS_AT_ONCE)) + 1
         blocks = map(self._shared_sums, np.split(short, cuts), np.split(long, cuts))
         of_short, of_long, count = np.concatenate(list(blocks), axis=1)[:, position]
-        return Overlap(
-            np.where(u_is_shorter, of_short, of_long),
-            np.where(u_is_shorter, of_long, of_short),
-            self._totals[u],
-            self._totals[v],
-            count,
-        )
+        of_u, of_v = np.where(u_is_shorter, [of_short, of_long], [of_long, of_short])
+        return Overlap(of_u, of_v, self._totals[u], self._totals[v], count)
 
     def _shared_sums(self, short: Ints, long: Ints) -> Floats:
         own = self.shared[short]
@@ -125,6 +120,8 @@ class Contexts:
         self.size = size
         self._types = [name for name in ("type_x", "type_y") if name in tuples]
         mirror = {"x": "y", "y": "x", "type_x": "type_y", "type_y": "type_x"}
+        # A term related to itself would pass for evidence of symmetry.
+        tuples = tuples.remove(pl.col("x") == pl.col("y"))
         straight = tuples.select("x", "y", *self._types, "weight", row=2 * pl.col("node"))
         swapped = straight.rename(mirror, strict=False).with_columns(pl.col("row") + 1)
         self.views = pl.concat([straight, swapped.select(straight.columns)])

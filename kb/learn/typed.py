@@ -55,7 +55,7 @@ class TypedCorpus:
 
 def type_predicates(corpus: Corpus, types: pl.DataFrame, budget: int) -> TypedCorpus:
     """A tuple's own types hold for it; without them it counts under each type of its terms."""
-    tuples = corpus.tuples.rename({"node": "predicate"}).drop_nulls(["x", "y"])
+    tuples = corpus.tuples.rename({"node": "predicate"}).filter(pl.col("x") != pl.col("y"))
     types = _commonest_types(types)
     for end, own, slot in (("start", "subject_type", "type_x"), ("end", "object_type", "type_y")):
         untyped_term = pl.when(pl.col(own).is_null()).then(end)

@@ -65,7 +65,8 @@ def _preferences(
 def _classes(store: Store, terms: Collection[str]) -> dict[str, set[str]]:
     """The classes of each stored term; one spelled otherwise has those of all its spellings."""
     keys = {term: term_key(term) for term in terms}
-    by_name, by_key = defaultdict(set), defaultdict(set)
+    by_name: dict[str, set[str]] = defaultdict(set)
+    by_key: dict[str, set[str]] = defaultdict(set)
     for row in store.query("term_classes", keys=sorted(set(keys.values()))):
         found = {row["class"]} - {None}
         by_name[row["term"]] |= found

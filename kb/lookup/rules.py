@@ -42,4 +42,4 @@ def rules_about(store: Store, method: Method, predicate: str) -> list[Rule]:
 
 
 def _rule(row: Row) -> Rule:
-    return Rule(**{"type_x": None, "type_y": None, "proven": None, **row})
+    return Rule(**dict.fromkeys(("type_x", "type_y", "proven")) | row)

@@ -1,5 +1,7 @@
 """The next generation of a knowledge base, while it is being made."""
 
+from functools import cache
+
 import polars as pl
 
 from kb import schema
@@ -12,29 +14,25 @@ class Draft:
     """Tables by their definition. One is read from the store only when it is needed."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
-        self._stored: dict[Table, pl.DataFrame] = {}
+        self._store, self._stored = store, cache(store.read)
         self._edited: dict[Table, pl.DataFrame] = {}
 
     def __getitem__(self, table: Table) -> pl.DataFrame:
-        if table in self._edited:
-            return self._edited[table]
-        if table not in self._stored:
-            self._stored[table] = self._store.read(table)
-        return self._stored[table]
+        return self._edited[table] if table in self._edited else self._stored(table)
 
     def __setitem__(self, table: Table, frame: pl.DataFrame) -> None:
-        frame = table.conform(frame)
-        if table in self._edited or table not in self._stored or not frame.equals(self[table]):
-            self._edited[table] = frame
+        self._edited[table] = table.conform(frame)
 
     def publish(self, progress: Progress) -> None:
-        """Publish the edits, if there are any. Edges whose end was removed go with it."""
+        """Publish what has changed, if anything has. Edges whose end was removed go with it."""
         for table in schema.EDGES:
-            if self._edited.keys() & {table, *table.ends}:
-                edges = self[table]
-                for column, nodes in zip(("start", "end"), table.ends, strict=True):
-                    edges = edges.filter(pl.col(column).is_in(self[nodes][nodes.key].implode()))
-                self._edited[table] = edges
-        if self._edited:
-            self._store.publish(self._edited, progress)
+            for column, nodes in zip(("start", "end"), table.ends, strict=True):
+                if nodes in self._edited:
+                    keys = self[nodes][nodes.key].implode()
+                    if not self._stored(nodes)[nodes.key].is_in(keys).all():
+                        self._edited[table] = self[table].filter(pl.col(column).is_in(keys))
+        changed = {
+            t: frame for t, frame in self._edited.items() if not frame.equals(self._stored(t))
+        }
+        if changed:
+            self._store.publish(changed, self._stored, progress)

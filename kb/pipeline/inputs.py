@@ -8,7 +8,7 @@ import polars as pl
 
 from kb import schema
 from kb.errors import KbError
-from kb.language.predicates import name_predicates
+from kb.language.predicates import is_identifier, name_predicates
 from kb.language.terms import find_heads, term_key
 from kb.language.wordnet import WordNet
 from kb.learn.labels import DERIVED, assign_types
@@ -17,6 +17,8 @@ from kb.pipeline.draft import Draft
 from kb.progress import Progress, track
 from kb.schema import Table, joined_key
 
+# A source with fewer predicates like `WORKS_FOR` is running text that sometimes shouts.
+_SCHEMA_SHARE = 0.1
 _TABLE_OF: dict[SourceKind, Table] = {
     "tuples": schema.FACT,
     "types": schema.HAS_TYPE,
@@ -79,7 +81,7 @@ def _add(draft: Draft, source: Source) -> Loaded:
 def _index(draft: Draft, wordnet: WordNet, progress: Progress) -> None:
     for index in track([_index_predicates, _index_terms], "Normalising", progress):
         index(draft, wordnet)
-    # Rules outlive a load, marked as stale, but not the predicates or the types that they are about.
+    # Rules outlive a load, marked as stale, but not their own predicates or types.
     draft[schema.TYPED_PREDICATE] = draft[schema.TYPED_PREDICATE].filter(
         pl.col("predicate").is_in(draft[schema.PREDICATE]["name"].implode()),
         pl.col("type_x").is_in(draft[schema.TYPE]["name"].implode()),
@@ -89,7 +91,10 @@ def _index(draft: Draft, wordnet: WordNet, progress: Progress) -> None:
 
 def _index_predicates(draft: Draft, wordnet: WordNet) -> None:
     facts = draft[schema.FACT].drop("predicate")
-    named = name_predicates(facts["spelling"].unique(), wordnet)
+    spellings = facts["spelling"].unique()
+    looks_named = pl.col("spelling").is_in(list(filter(is_identifier, spellings)))
+    of_schema = facts.filter(looks_named, looks_named.mean().over("source") > _SCHEMA_SHARE)
+    named = name_predicates(spellings, set(of_schema["spelling"].unique()), wordnet)
     names = pl.DataFrame(
         [(spelling, *predicate) for spelling, predicate in named.items()],
         schema=dict.fromkeys(("spelling", "predicate", "normal_form"), schema.TEXT),

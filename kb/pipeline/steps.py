@@ -1,7 +1,6 @@
 """Runs the learners on a draft, and writes their results there."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -15,10 +14,11 @@ from kb.arrays import Pairs, as_pairs
 from kb.errors import KbError
 from kb.language.matching import PredicateMatcher
 from kb.language.wordnet import WordNet
+from kb.learn.background import Background
 from kb.learn.corpus import Corpus, select_corpus
 from kb.learn.graph import learn_graphs
 from kb.learn.labels import assign_classes
-from kb.learn.ledir import Direction, dirt_candidates, judge, unordered
+from kb.learn.ledir import Direction, dirt_candidates, judge, unordered, within_background
 from kb.learn.preferences import Preferences, count_preferences, independent_model, joint_model
 from kb.learn.typed import type_predicates
 from kb.model import Report, Step, inputs_digest
@@ -67,7 +67,8 @@ class Learning:
             return {}
         settings = asdict(self._settings)
         solver = settings["solver"] if step == "graph" else {}
-        return {"max_predicates": settings["max_predicates"], **settings[step], **solver}
+        shared = {name: settings[name] for name in ("max_predicates", "background")}
+        return {**shared, **settings[step], **solver}
 
     @cached_property
     def _corpus(self) -> Corpus:
@@ -115,13 +116,16 @@ class Learning:
         else:
             pairs, figures = dirt_candidates(corpus.contexts, settings), {}
         judgement = judge(pairs, self._counts, settings)
+        tags = judgement.directions
+        if self._settings.background:
+            tags = within_background(tags, pairs, Background(corpus))
         candidates = pl.DataFrame(
             {
                 "start": corpus.predicates["name"][pairs[:, 0]],
                 "end": corpus.predicates["name"][pairs[:, 1]],
                 "swapped": pairs[:, 2] == 1,
                 "similarity": corpus.contexts.dirt(pairs).round(6),
-                "verdict": pl.Series([str(tag) for tag in judgement.directions], dtype=pl.String),
+                "verdict": pl.Series(list(map(str, tags)), dtype=pl.String),
                 "overlap": judgement.overlap.round(6),
                 "start_size": judgement.size_p,
                 "end_size": judgement.size_q,
@@ -136,8 +140,7 @@ class Learning:
         self._draft[schema.LEDIR_RULE] = rules.with_columns(
             method=pl.lit("ledir"), score="overlap", basis=pl.lit("preferences"), proven=None
         )
-        tags = Counter(judgement.directions)
-        figures |= {"candidates": len(pairs), **{str(tag): tags[tag] for tag in Direction}}
+        figures |= {"candidates": len(pairs), **{str(tag): tags.count(tag) for tag in Direction}}
         return figures | {"rules": rules.height}
 
     def _match(self, listed: pl.DataFrame) -> Pairs:
@@ -152,7 +155,7 @@ class Learning:
     def _graph(self) -> Figures:
         draft, corpus, settings = self._draft, self._corpus, self._settings
         typed = type_predicates(corpus, draft[schema.HAS_TYPE], settings.graph.max_typed_predicates)
-        graphs = learn_graphs(typed, settings.graph, settings.solver, self._progress)
+        graphs = learn_graphs(typed, settings, self._progress)
         nodes = typed.nodes.with_columns(predicate=corpus.predicates["name"][typed.predicate_of])
         nodes = nodes.with_columns(id=joined_key("predicate", "type_x", "type_y"))
         draft[schema.TYPED_PREDICATE] = nodes

@@ -15,6 +15,7 @@ from kb.schema import FORMAT_VERSION, META, Table, Tables
 
 T = TypeVar("T")
 Row = dict[str, Any]
+Reader = Callable[[Table], pl.DataFrame]
 
 _READ_ATTEMPTS = 10
 
@@ -43,7 +44,7 @@ class Store(ABC):
     def _frame(self, statement: str, table: Table) -> pl.DataFrame: ...
 
     @abstractmethod
-    def _replace(self, tables: Tables, progress: Progress) -> None: ...
+    def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None: ...
 
     def generation(self) -> str | None:
         """The id of what is published now; None before the first write."""
@@ -97,13 +98,13 @@ class Store(ABC):
         statement = f"MATCH {table.pattern} RETURN {', '.join(columns)}"
         return table.conform(self._frame(statement, table))
 
-    def publish(self, tables: Tables, progress: Progress = silent) -> None:
-        """Replace these tables and keep the others, all at once. Call it once, while `writing`.
+    def publish(self, tables: Tables, stored: Reader, progress: Progress = silent) -> None:
+        """Replace these tables and keep the others, all at once, while `writing`.
 
-        A node table must come with all the edge tables that touch it.
+        `stored` is `read`, or a cache of it. No edge may be left without its ends.
         """
         meta = META.frame([("kb", FORMAT_VERSION, uuid4().hex)])
-        self._replace({META: meta, **tables}, progress)
+        self._replace({META: meta, **tables}, stored, progress)
 
     def _check_format(self, version: int) -> None:
         if version > FORMAT_VERSION:

@@ -22,7 +22,7 @@ from kb import schema
 from kb.errors import StoreError
 from kb.progress import Progress, track
 from kb.schema import Table, Tables
-from kb.store.base import Row, Store
+from kb.store.base import Reader, Row, Store
 
 _POINTER, _LOCK = "kb-current.json", "kb-writer.lock"
 _GENERATION_FILE = re.compile(r"kb-[0-9a-f]{32}\..+")
@@ -88,7 +88,7 @@ class EmbeddedStore(Store):
         with self._errors("read"), closing(self._execute(statement, {})) as result:
             return result.get_as_pl()
 
-    def _replace(self, tables: Tables, progress: Progress) -> None:
+    def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
         pointer = tables[schema.META].drop("id").row(0, named=True)
         file, counts = self._file(pointer["generation"]), {}
         with self._errors("write"):
@@ -96,7 +96,7 @@ class EmbeddedStore(Store):
                 for statement in _definitions():
                     connection.execute(statement)
                 for table in track(schema.TABLES, "Publishing", progress):
-                    frame = tables[table] if table in tables else self.read(table)
+                    frame = tables[table] if table in tables else stored(table)
                     counts[table] = frame.height
                     _copy(connection, table, frame)
                 connection.execute("CHECKPOINT")

@@ -1,13 +1,13 @@
 """The Neo4j store. It shares a database with the user's graph and touches only its own labels.
 
 A writer holds one transaction open as its lock, which the server frees if the writer dies. A small
-change is made inside it. A large one is first written under staging labels, and that transaction
-only swaps the labels.
+change is one more transaction. A large one is first written under staging labels, and then one
+transaction swaps the labels.
 """
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 from urllib.parse import urlsplit
 
@@ -19,15 +19,12 @@ from kb import schema
 from kb.errors import StoreError
 from kb.progress import Progress, track
 from kb.schema import Table, Tables
-from kb.store.base import Row, Store
+from kb.store import server_writes as writes
+from kb.store.base import Reader, Row, Store
 
 T = TypeVar("T")
 
-_BATCH_ROWS = 10_000
 _ONE_TRANSACTION_ROWS = 200_000
-_LOCK, _RETIRED = "KbLock", "KbRetired"
-_OUR_EDGES = "|".join(dict.fromkeys(table.name for table in schema.EDGES))
-_LOOKUP_INDEXES = ((schema.TERM, "key"), (schema.PREDICATE, "normal_form"))
 
 
 class Neo4jStore(Store):
@@ -73,14 +70,14 @@ class Neo4jStore(Store):
             # The lock lasts as long as a build, whatever timeout the server sets by default.
             self._lock = session.begin_transaction(timeout=0)
             try:
-                self._lock.run(f"MERGE (n:{_LOCK} {{id: 'writer'}}) SET n.held = true").consume()
+                lock = f"MERGE (n:{writes.LOCK} {{id: 'writer'}}) SET n.held = true"
+                self._lock.run(lock).consume()
                 self.generation()
-                self._remove(*map(_staged, schema.NODES))
+                self._tidy()
                 yield
             finally:
                 self._lock.close()
                 self._lock = None
-        self._remove(_RETIRED)
 
     def close(self) -> None:
         self._driver.close()
@@ -91,35 +88,37 @@ class Neo4jStore(Store):
 
     def _frame(self, statement: str, table: Table) -> pl.DataFrame:
         def collect(result: neo4j.Result) -> pl.DataFrame:
-            batches = iter(lambda: list(map(tuple, result.fetch(_BATCH_ROWS))), [])
+            batches = iter(lambda: list(map(tuple, result.fetch(writes.BATCH_ROWS))), [])
             return pl.concat([table.frame(), *map(table.frame, batches)])
 
         return self._execute(statement, {}, neo4j.RoutingControl.READ, collect)
 
-    def _replace(self, tables: Tables, progress: Progress) -> None:
-        assert self._lock is not None, "publishing needs the writer's lock"
-        rows = sum(frame.height + self.count(table) for table, frame in tables.items())
-        if rows <= _ONE_TRANSACTION_ROWS:
-            for table in tables.keys() & set(schema.EDGES):
-                self._lock.run(f"MATCH {table.pattern} DELETE x")
-            for table in tables.keys() & set(schema.NODES):
-                self._relabel(table.name, _RETIRED)
-            for statement, batch in track(_batches(tables, str), "Publishing", progress):
-                self._lock.run(statement, rows=batch.rows()).consume()
+    def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
+        changes = writes.differences({table: stored(table) for table in tables}, tables)
+        if sum(write.rows.height for write in changes) <= _ONE_TRANSACTION_ROWS:
+            with self._transaction() as transaction:
+                for statement, rows in track(changes, "Publishing", progress):
+                    transaction.run(statement, rows=rows.rows()).consume()
         else:
-            whole = {t: tables[t] if t in tables else self.read(t) for t in schema.TABLES}
-            for statement, batch in track(_batches(whole, _staged), "Publishing", progress):
-                # Not retried: a commit whose reply was lost would be written twice.
-                with self._session() as session:
-                    session.run(statement, rows=batch.rows()).consume()
-            for table in schema.NODES:
-                self._relabel(table.name, _RETIRED)
-                self._relabel(_staged(table), table.name)
-        self._lock.commit()
+            whole = {t: tables[t] if t in tables else stored(t) for t in schema.TABLES}
+            for statement, rows in track(writes.staging(whole), "Publishing", progress):
+                with self._transaction() as transaction:
+                    transaction.run(statement, rows=rows.rows()).consume()
+            self._run_alone(writes.marking())
+            with self._transaction() as transaction:
+                for statement in writes.swap():
+                    transaction.run(statement).consume()
+        # The result stands whatever happens now, and the next writer tidies up too.
+        with suppress(StoreError):
+            self._tidy()
 
-    def _relabel(self, old: str, new: str) -> None:
-        assert self._lock is not None
-        self._lock.run(f"MATCH (n:{old}) REMOVE n:{old} SET n:{new}").consume()
+    @contextmanager
+    def _transaction(self) -> Iterator[neo4j.Transaction]:
+        """Commits only if the lock still holds. No retry: a lost reply could write rows twice."""
+        assert self._lock is not None, "publishing needs the writer's lock"
+        with self._session() as session, session.begin_transaction(timeout=0) as transaction:
+            yield transaction
+            self._lock.run("RETURN 1").consume()
 
     def _prepare(self) -> None:
         """Make the constraints and indexes, unless the user's own graph has one of our labels."""
@@ -129,29 +128,19 @@ class Neo4jStore(Store):
                     f"{self.location} has {table} nodes that kb did not write. "
                     "Rename that label, or keep the knowledge base in a folder (--db)."
                 )
-        keys = [(label, t.key) for t in schema.NODES for label in (t.name, _staged(t))]
-        for label, key in [*keys, (_LOCK, "id")]:
-            self._write(
-                f"CREATE CONSTRAINT {label}_{key} IF NOT EXISTS "
-                f"FOR (n:{label}) REQUIRE n.{key} IS UNIQUE"
-            )
-        for table, key in _LOOKUP_INDEXES:
-            self._write(f"CREATE INDEX {table}_{key} IF NOT EXISTS FOR (n:{table}) ON n.{key}")
+        for statement in writes.definitions():
+            self._execute(statement, {}, neo4j.RoutingControl.WRITE, neo4j.Result.consume)
 
-    def _remove(self, *labels: str) -> None:
-        """Delete these nodes of ours. One that the user has linked to stays, with their link."""
-        for label in labels:
-            self._delete(f"(:{label})-[x:{_OUR_EDGES}]->()")
-        for label in labels:
-            self._delete(f"(x:{label}) WHERE NOT EXISTS {{ (x)--() }}")
+    def _tidy(self) -> None:
+        for marker in (*map(writes.staged, schema.NODES), writes.RETIRED):
+            if self.run(f"MATCH (x:{marker}) RETURN 1 LIMIT 1", {}):
+                self._run_alone(writes.tidying(marker))
 
-    def _delete(self, pattern: str) -> None:
+    def _run_alone(self, statements: Iterable[str]) -> None:
+        """Run statements that commit in batches of their own."""
         with self._errors(), self._session() as session:
-            batches = f"CALL {{ WITH x DELETE x }} IN TRANSACTIONS OF {_BATCH_ROWS} ROWS"
-            session.run(f"MATCH {pattern} {batches}").consume()
-
-    def _write(self, statement: str) -> None:
-        self._execute(statement, {}, neo4j.RoutingControl.WRITE, neo4j.Result.consume)
+            for statement in statements:
+                session.run(neo4j.Query(statement, timeout=0)).consume()
 
     def _execute(
         self,
@@ -180,37 +169,12 @@ class Neo4jStore(Store):
                 "Set NEO4J_USERNAME and NEO4J_PASSWORD."
             ) from None
         except Neo4jError as error:
-            raise StoreError(f"Neo4j at {self.location} says: {error.message}") from error
+            remedy = " Raise server.memory.heap.max_size." * ("Memory" in str(error.code))
+            cause = str(error.message).rstrip(".")
+            raise StoreError(f"Neo4j at {self.location} says: {cause}.{remedy}") from error
         except (DriverError, OSError) as error:
             cause = str(error).splitlines()[0].rstrip(":.")
             raise StoreError(
                 f"Cannot reach Neo4j at {self.location}: {cause}. "
                 "Start the server (`make neo4j` or `docker compose up`), or check --db."
             ) from error
-
-
-def _staged(table: Table) -> str:
-    return table.name.replace("Kb", "KbStaged", 1)
-
-
-def _batches(tables: Tables, label: Callable[[Table], str]) -> list[tuple[str, pl.DataFrame]]:
-    """Statements with their rows that create these tables, nodes first."""
-    return [
-        (_creation(table, label), batch)
-        for table in schema.TABLES
-        if table in tables
-        for batch in tables[table].iter_slices(_BATCH_ROWS)
-    ]
-
-
-def _creation(table: Table, label: Callable[[Table], str]) -> str:
-    columns = enumerate(table.properties, start=len(table.ends))
-    properties = ", ".join(f"`{name}`: row[{index}]" for index, name in columns)
-    if not table.ends:
-        return f"UNWIND $rows AS row CREATE (:{label(table)} {{{properties}}})"
-    start, end = table.ends
-    return (
-        f"UNWIND $rows AS row MATCH (a:{label(start)} {{{start.key}: row[0]}}) "
-        f"MATCH (b:{label(end)} {{{end.key}: row[1]}}) "
-        f"CREATE (a)-[:{table.name} {{{properties}}}]->(b)"
-    )

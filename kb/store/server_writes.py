@@ -1,0 +1,101 @@
+"""The Cypher that writes our tables to Neo4j, as statements with their batches of rows."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+from kb import schema
+from kb.schema import Table, Tables
+
+BATCH_ROWS = 10_000
+LOCK, RETIRED = "KbLock", "KbRetired"
+_OUR_EDGES = "|".join(dict.fromkeys(table.name for table in schema.EDGES))
+_LOOKUP_INDEXES = ((schema.TERM, "key"), (schema.PREDICATE, "normal_form"))
+
+
+class Write(NamedTuple):
+    statement: str
+    rows: pl.DataFrame
+
+
+def staged(table: Table) -> str:
+    return table.name.replace("Kb", "KbStaged", 1)
+
+
+def definitions() -> Iterator[str]:
+    keys = [(label, table.key) for table in schema.NODES for label in (table.name, staged(table))]
+    for label, key in [*keys, (LOCK, "id")]:
+        unique = f"FOR (n:{label}) REQUIRE n.{key} IS UNIQUE"
+        yield f"CREATE CONSTRAINT {label}_{key} IF NOT EXISTS {unique}"
+    for table, key in _LOOKUP_INDEXES:
+        yield f"CREATE INDEX {table}_{key} IF NOT EXISTS FOR (n:{table}) ON n.{key}"
+
+
+def differences(old: Tables, new: Tables) -> list[Write]:
+    """What turns the old tables into the new. A node's edges of one type are rewritten together."""
+    writes = []
+    for table in (table for table in schema.TABLES if table in new):
+        key = pl.first()
+        touched = pl.concat([old[table], new[table]]).unique(keep="none").select(key).unique()
+        rows = new[table].filter(key.is_in(touched.to_series().implode()))
+        before = old[table].select(key).unique().join(touched, on=touched.columns, how="semi")
+        if table.ends:
+            start = table.ends[0]
+            removal = f"MATCH {table.pattern} WHERE a.{start.key} = row[0] DELETE x"
+            writes += _batches(removal, before) + _batches(_create_edges(table, str), rows)
+        else:
+            node = f"(x:{table} {{{table.key}: row[0]}})"
+            gone = before.join(rows, on=table.key, how="anti")
+            writes += _batches(f"MATCH {node} REMOVE x:{table} SET x:{RETIRED}", gone)
+            writes += _batches(f"MERGE {node} SET x += {_properties(table)}", rows)
+    return writes
+
+
+def staging(tables: Tables) -> list[Write]:
+    """What writes a whole generation under labels that no query of the knowledge base matches."""
+    nodes = {t: f"CREATE (:{staged(t)} {_properties(t)})" for t in schema.NODES}
+    edges = {table: _create_edges(table, staged) for table in schema.EDGES}
+    return [write for t, create in (nodes | edges).items() for write in _batches(create, tables[t])]
+
+
+def marking() -> Iterator[str]:
+    """Marks the live nodes for deletion ahead of the swap, whose memory grows with each label."""
+    for table in schema.NODES:
+        yield _in_batches(f"(x:{table})", f"SET x:{RETIRED}")
+
+
+def swap() -> Iterator[str]:
+    for table in schema.NODES:
+        yield f"MATCH (x:{table}) REMOVE x:{table}"
+        yield f"MATCH (x:{staged(table)}) SET x:{table}"
+
+
+def tidying(marker: str) -> Iterator[str]:
+    """Takes a marker off live nodes and deletes the rest. One that the user links to stays."""
+    is_live = " OR ".join(f"x:{table}" for table in schema.NODES)
+    yield _in_batches(f"(x:{marker}) WHERE {is_live}", f"REMOVE x:{marker}")
+    yield _in_batches(f"(:{marker})-[x:{_OUR_EDGES}]->()", "DELETE x")
+    yield _in_batches(f"(x:{marker}) WHERE NOT EXISTS {{ (x)--() }}", "DELETE x")
+
+
+def _in_batches(pattern: str, action: str) -> str:
+    return f"MATCH {pattern} CALL {{ WITH x {action} }} IN TRANSACTIONS OF {BATCH_ROWS} ROWS"
+
+
+def _batches(statement: str, rows: pl.DataFrame) -> list[Write]:
+    unwound = f"UNWIND $rows AS row {statement}"
+    return [Write(unwound, batch) for batch in rows.iter_slices(BATCH_ROWS)]
+
+
+def _create_edges(table: Table, label: Callable[[Table], str]) -> str:
+    matches = (
+        f"MATCH ({name}:{label(nodes)} {{{nodes.key}: row[{index}]}})"
+        for index, (name, nodes) in enumerate(zip("ab", table.ends, strict=True))
+    )
+    return f"{' '.join(matches)} CREATE (a)-[:{table} {_properties(table)}]->(b)"
+
+
+def _properties(table: Table) -> str:
+    columns = enumerate(table.properties, start=len(table.ends))
+    return f"{{{', '.join(f'`{name}`: row[{index}]' for index, name in columns)}}}"

@@ -1,0 +1,96 @@
+"""What a kind of file should hold, and a file's cells once they are read."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from kb.errors import InputError
+
+IGNORED = "-"
+_BATCH_ROWS = 100_000
+_TRUE, _FALSE = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
+
+Record = tuple[int, list[str]]
+"""A line's number and its cells."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of file, each with the other names that it goes by."""
+
+    required: Mapping[str, Sequence[str]]
+    optional: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    guess: Callable[[pl.Series], str | None] = lambda _: None
+    """Names a column that follows the required ones in a file with no header."""
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.required, *self.optional]
+
+    def recognise(self, headings: Sequence[str]) -> list[str]:
+        """The column that each heading names; its own name outranks another one."""
+        plain = [re.sub(r"[\W_]+", "", heading.casefold()) for heading in headings]
+        found = [IGNORED] * len(plain)
+        for name, others in {**self.required, **self.optional}.items():
+            for option in (name.replace("_", ""), *others):
+                if option in plain and found[plain.index(option)] == IGNORED:
+                    found[plain.index(option)] = name
+                    break
+        return found
+
+    def missing(self, columns: Sequence[str]) -> list[str]:
+        return [name for name in self.required if name not in columns]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A file's cells as trimmed text, null where empty, with each row's `line` for messages."""
+
+    path: Path
+    cells: pl.DataFrame
+    unit: str = "line"
+
+    def refuse(self, is_bad: pl.Expr, column: str, cause: str, remedy: str) -> None:
+        """Stop at the first bad row. `cause` follows the column's name and its value."""
+        for line, value in self.cells.filter(is_bad).select("line", column).head(1).rows():
+            shown = f" {value[:40]!r}" if value else ""
+            place = f"{self.unit} {line}"
+            raise InputError(self.path, f"the {column}{shown} {cause}", remedy, place)
+
+    def refuse_empty(self, *columns: str) -> None:
+        for column in columns:
+            self.refuse(pl.col(column).is_null(), column, "is empty", "Fill it in")
+
+    def numbers(self, column: str, low: float, high: float, wanted: str) -> pl.Expr:
+        number = pl.col(column).cast(pl.Float64, strict=False)
+        is_fine = (number.is_between(low, high) & number.is_not_nan()).fill_null(False)
+        is_bad = pl.col(column).is_not_null() & ~is_fine
+        self.refuse(is_bad, column, f"is not {wanted}", "Correct it, with a dot for decimals")
+        return number
+
+    def flags(self, column: str) -> pl.Expr:
+        word = pl.col(column).str.to_lowercase()
+        self.refuse(~word.is_in(_TRUE + _FALSE), column, "is no flag", "Write true or false")
+        return word.is_in(_TRUE).fill_null(False)
+
+
+def no_such_column(
+    path: Path, layout: Layout, headings: Sequence[str], place: str | None
+) -> InputError:
+    missing = " or ".join(layout.missing(layout.recognise(headings)))
+    cause = f"none of the columns ({', '.join(headings)[:200]}) is the {missing}"
+    return InputError(path, cause, f"Name the columns {', '.join(layout.required)}", place)
+
+
+def to_frame(records: Iterator[Record], names: Sequence[str]) -> pl.DataFrame:
+    kept = {name: index for index, name in enumerate(names) if name != IGNORED}
+    schema = {"line": pl.Int64, **dict.fromkeys(kept, pl.String)}
+    frames = [pl.DataFrame(schema=schema)]
+    while batch := list(islice(records, _BATCH_ROWS)):
+        data = {name: [cells[index] for _, cells in batch] for name, index in kept.items()}
+        frames.append(pl.DataFrame({"line": [line for line, _ in batch], **data}, schema=schema))
+    return pl.concat(frames)
