@@ -14,19 +14,19 @@ Pairs = NDArray[np.int64]
 
 
 def as_pairs(rows: object) -> Pairs:
-    return np.array(rows, dtype=np.int64).reshape(-1, 3)
+    return np.asarray(rows, dtype=np.int64).reshape(-1, 3)
 
 
 def pair_keys(pairs: Pairs) -> Ints:
     """One integer for each pair, in the pairs' own sort order."""
-    return pairs @ np.array([1 << 32, 2, 1])
+    return np.asarray(pairs[:, 0] << 32 | pairs[:, 1] << 1 | pairs[:, 2])
 
 
 def distinct_pairs(*groups: Pairs) -> Pairs:
     """The pairs of all groups, sorted, without repeats and without "p implies p"."""
     pairs = np.concatenate(groups)
     pairs = pairs[(pairs[:, 0] != pairs[:, 1]) | (pairs[:, 2] == 1)]
-    return pairs[np.unique(pair_keys(pairs), return_index=True)[1]]
+    return as_pairs(pairs[np.unique(pair_keys(pairs), return_index=True)[1]])
 
 
 def converse(pairs: Pairs) -> Pairs:

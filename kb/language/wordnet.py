@@ -15,6 +15,7 @@ CLASS_DEPTH = 4
 _SHIPPED = Path(__file__).parents[1] / "data" / "wordnet"
 _SUFFIXES = {
     "n": [("s", ""), ("es", ""), ("ies", "y"), ("men", "man")],
+    "a": [("er", ""), ("er", "e"), ("est", ""), ("est", "e")],
     "v": [("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
 }
 
@@ -38,7 +39,7 @@ class WordNet:
         self.classes = cache(self._classes)
 
     def lemmas(self, word: str, pos: str) -> list[str]:
-        """The nouns or verbs that a word may be a form of, the commonest first.
+        """The nouns, verbs or adjectives that a word may be a form of, the commonest first.
 
         >>> load_wordnet().lemmas("found", "v")
         ['find', 'found']
@@ -46,7 +47,7 @@ class WordNet:
         known = self.frequencies(pos)
         stems = [word, *self._irregular.get((pos, word), ())]
         # "seed" is a verb itself and no form of "see"; "founded" and "leaves" need the rules.
-        if pos == "n" or len(stems) > 1 or word not in known:
+        if pos != "v" or len(stems) > 1 or word not in known:
             stems += [
                 word.removesuffix(suffix) + ending
                 for suffix, ending in _SUFFIXES[pos]

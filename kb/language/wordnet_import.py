@@ -8,7 +8,7 @@ import polars as pl
 
 from kb.errors import InputError, KbError
 
-_EXCEPTION_FILES = {"n": "noun.exc", "v": "verb.exc"}
+_EXCEPTION_FILES = {"n": "noun.exc", "v": "verb.exc", "a": "adj.exc"}
 # Frame numbers from WordNet's manual: "Somebody ----s something", "Something ----s somebody"...
 _FRAMES_WITH_OBJECT = {5, 8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31}
 

@@ -19,6 +19,7 @@ class Background:
     """Judges pairs of a corpus's untyped predicates."""
 
     def __init__(self, corpus: Corpus) -> None:
+        self._wordnet = corpus.wordnet
         self._phrases = phrases = corpus.phrases
         support = corpus.predicates["support"]
         self._opposites = corpus.wordnet.antonyms | words.OPPOSITE_PREPOSITIONS
@@ -44,9 +45,10 @@ class Background:
             return FORCED
         premise, hypothesis = self._phrases[u], self._phrases[v]
         is_aligned = bool(swapped) == (premise.inverts != hypothesis.inverts)
-        premise, hypothesis = premise.active, hypothesis.active
         # "Larger than" does imply "smaller than" with the arguments swapped.
-        are_opposite = is_aligned and self._are_opposite(premise, hypothesis)
+        are_opposite = not swapped and self._are_opposite(premise, hypothesis)
+        premise, hypothesis = premise.active, hypothesis.active
+        are_opposite |= is_aligned and self._are_opposite(premise, hypothesis)
         if are_opposite != (premise.is_negated != hypothesis.is_negated):
             return FORBIDDEN
         if premise.modal in _HEDGES and not hypothesis.modal and not premise.is_negated:
@@ -60,8 +62,12 @@ class Background:
         if first.verb != second.verb:
             same_voice = bool(first.participle) == bool(second.participle)
             return same_voice and (first.verb, second.verb) in self._opposites
-        ours, theirs = {*first.adverbs, *first.rest}, {*second.adverbs, *second.rest}
+        ours, theirs = self._modifiers(first), self._modifiers(second)
         return any((a, b) in self._opposites for a in ours - theirs for b in theirs - ours)
+
+    def _modifiers(self, phrase: Phrase) -> set[str]:
+        found = {*phrase.adverbs, *phrase.rest}
+        return found.union(*(self._wordnet.lemmas(word, "a") for word in found))
 
 
 def _is_one_sided(phrase: Phrase) -> bool:

@@ -73,7 +73,7 @@ def count_preferences(corpus: Corpus, memberships: pl.DataFrame) -> Preferences:
         counts(x_tuples, x.indices, x.data, len(classes)),
         counts(row_of_entry(y), y.indices, y.data, len(classes)),
         counts(x_tuples[x_entries], pairs, x.data[x_entries] * beside.data, len(classes) ** 2),
-        np.bincount(nodes, weights, size),
+        np.bincount(nodes, weights, size).astype(float),
     )
 
 

@@ -96,7 +96,8 @@ class Vectors:
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths[short]) // _LOOKUPS_AT_ONCE)) + 1
         blocks = map(self._shared_sums, np.split(short, cuts), np.split(long, cuts))
         of_short, of_long, count = np.concatenate(list(blocks), axis=1)[:, position]
-        of_u, of_v = np.where(u_is_shorter, [of_short, of_long], [of_long, of_short])
+        sums = np.where(u_is_shorter, [of_short, of_long, count], [of_long, of_short, count])
+        of_u, of_v, count = np.where(u == v, [self._totals[u]] * 2 + [self.sizes[u]], sums)
         return Overlap(of_u, of_v, self._totals[u], self._totals[v], count)
 
     def _shared_sums(self, short: Ints, long: Ints) -> Floats:

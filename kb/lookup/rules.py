@@ -42,4 +42,5 @@ def rules_about(store: Store, method: Method, predicate: str) -> list[Rule]:
 
 
 def _rule(row: Row) -> Rule:
-    return Rule(**dict.fromkeys(("type_x", "type_y", "proven")) | row)
+    untyped: Row = dict.fromkeys(("type_x", "type_y", "proven"))
+    return Rule(**untyped | row)

@@ -119,4 +119,4 @@ def _index_terms(draft: Draft, wordnet: WordNet) -> None:
     )
     draft[schema.HAS_TYPE] = types = assign_types(terms, facts, given(types), wordnet)
     draft[schema.TYPE] = types.select(name="end").unique()
-    draft[schema.CLASS] = classes.select(name="end").unique()
+    draft[schema.CLASS] = classes.filter(pl.col("start").is_in(names)).select(name="end").unique()

@@ -27,7 +27,7 @@ class Problem:
     names: Sequence[str] | None = None
 
     def weigh(self, edges: Pairs) -> Floats:
-        weights = np.full(len(edges), self.unlisted)
+        weights = np.full(len(edges), self.unlisted, dtype=float)
         _, chosen, listed = np.intersect1d(
             pair_keys(edges), pair_keys(self.pairs), assume_unique=True, return_indices=True
         )

@@ -57,7 +57,7 @@ start() {
     install
     configure
     : >"$home/logs/console.log"
-    nohup java -Xmx2g --add-opens=java.base/{java.nio,java.io,sun.nio.ch}=ALL-UNNAMED \
+    nohup java -Xmx"${KB_NEO4J_HEAP:-4g}" --add-opens=java.base/{java.nio,java.io,sun.nio.ch}=ALL-UNNAMED \
       -cp "$home/lib/*" org.neo4j.server.CommunityEntryPoint \
       --home-dir="$home" --config-dir="$home/conf" --console-mode \
       >"$home/logs/console.log" 2>&1 </dev/null &

@@ -1,0 +1,72 @@
+"""Builds each tuple file twice with default settings, and checks and samples its rules.
+
+usage: python benchmarks/build.py FILE... [--sample 50]
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kb import KnowledgeBase
+from kb.model import Rule
+
+
+def timed_build(file: Path, db: Path) -> tuple[float, float]:
+    """Seconds and peak gigabytes of the whole command."""
+    command = [sys.executable, "-m", "kb", "build", str(file), "--db", str(db)]
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"kb build failed on {file}")
+    return time.perf_counter() - start, usage.ru_maxrss / 2**20
+
+
+def is_transitive(rules: Iterable[Rule]) -> bool:
+    Node = tuple[str, str | None, str | None]
+    implied: dict[Node, set[tuple[Node, bool]]] = {}
+    for r in rules:
+        x, y = (r.type_y, r.type_x) if r.swapped else (r.type_x, r.type_y)
+        implied.setdefault((r.premise, r.type_x, r.type_y), set()).add(
+            ((r.hypothesis, x, y), r.swapped)
+        )
+    return all(
+        (w, s != t) in edges or (w, s) == (u, t)
+        for u, edges in implied.items()
+        for v, s in edges
+        for w, t in implied.get(v, ())
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--sample", type=int, default=0, help="random rules to print, unscored")
+    arguments = parser.parse_args()
+    for file in arguments.files:
+        costs, runs = [], []
+        for _ in range(2):
+            with TemporaryDirectory() as folder:
+                costs.append(timed_build(file, Path(folder)))
+                with KnowledgeBase.open(folder) as base:
+                    runs.append((base.rules(), base.rules(method="ledir")))
+                    figures = base.status().runs[-1]["figures"]
+        (seconds, gigabytes), (rules, ledir) = map(max, zip(*costs, strict=True)), runs[0]
+        print(
+            f"{file.name}: {seconds:.0f} s, {gigabytes:.1f} GB, {len(rules):,} graph rules, "
+            f"{len(ledir):,} LEDIR rules, {figures['components_proven']:,} of "
+            f"{figures['components']:,} components proved; same twice: {runs[0] == runs[1]}; "
+            f"transitive: {is_transitive(rules)}"
+        )
+        for rule in random.Random(2027).sample(rules, min(arguments.sample, len(rules))):
+            print(f"  {rule}  [{rule.basis}]")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""Fixtures for both stores. The knowledge base on the server that KB_TEST_NEO4J names is erased."""
+
+import os
+
+import neo4j
+import pytest
+from helpers import FACTS, TYPES
+
+from kb import KnowledgeBase
+from kb.language.wordnet import load_wordnet
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_database(monkeypatch):
+    monkeypatch.delenv("KB_DB", raising=False)
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    return load_wordnet()
+
+
+@pytest.fixture(scope="session")
+def server():
+    """Runs Cypher on the test server, as another client would."""
+    address = os.environ.get("KB_TEST_NEO4J")
+    if not address:
+        outcome = pytest.fail if os.environ.get("CI") else pytest.skip
+        outcome("set KB_TEST_NEO4J to a Neo4j server that the tests may erase")
+    auth = os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ["NEO4J_PASSWORD"]
+    with neo4j.GraphDatabase.driver(address, auth=auth, notifications_min_severity="OFF") as driver:
+
+        def run(statement):
+            with driver.session() as session:
+                return session.run(statement).values()
+
+        yield run
+
+
+@pytest.fixture
+def neo4j_db(server):
+    server(
+        "MATCH (n) WHERE any(label IN labels(n) WHERE label STARTS WITH 'Kb' OR label = 'Theirs') "
+        "CALL { WITH n DETACH DELETE n } IN TRANSACTIONS OF 2000 ROWS"
+    )
+    return os.environ["KB_TEST_NEO4J"]
+
+
+@pytest.fixture(params=["embedded", "neo4j"])
+def db(request, tmp_path):
+    """The location of an empty knowledge base, on each store in turn."""
+    if request.param == "neo4j":
+        return request.getfixturevalue("neo4j_db")
+    return str(tmp_path / "kb.db")
+
+
+@pytest.fixture(scope="session")
+def sample_db(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample") / "kb.db"
+    with KnowledgeBase.open(folder) as base:
+        base.build(FACTS, types=TYPES)
+    return str(folder)
+
+
+@pytest.fixture
+def sample(sample_db):
+    with KnowledgeBase.open(sample_db) as base:
+        yield base
+
+
+@pytest.fixture
+def base(tmp_path):
+    with KnowledgeBase.open(tmp_path / "kb.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes rows as a TSV file, or text or bytes as they are."""
+
+    def write_file(content, name="input.tsv"):
+        if isinstance(content, list):
+            content = "".join("\t".join(map(str, row)) + "\n" for row in content)
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file

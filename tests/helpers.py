@@ -1,0 +1,44 @@
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import networkx as nx
+
+from kb import schema
+from kb.store import open_store
+
+ROOT = Path(__file__).parents[1]
+FACTS, TYPES = ROOT / "examples" / "facts.tsv", ROOT / "examples" / "types.tsv"
+
+
+def run_kb(*arguments):
+    command = [sys.executable, "-m", "kb", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+
+
+def contents(db):
+    """Every row of a knowledge base but its generation id."""
+    with closing(open_store(db)) as store:
+        tables = (table for table in schema.TABLES if table is not schema.META)
+        return {table.pattern: store.read(table).rows() for table in tables}
+
+
+def generation(db):
+    with closing(open_store(db)) as store:
+        return store.generation()
+
+
+def closure(edges):
+    """The transitive closure of (u, v, swapped) edges, by NetworkX."""
+    graph = nx.DiGraph(((u, side), (v, side ^ s)) for u, v, s in edges for side in (0, 1))
+    reached = nx.transitive_closure(graph, reflexive=None).edges
+    return {(u, v, s) for (u, side), (v, s) in reached if side == 0}
+
+
+def typed_edges(rules):
+    def hypothesis(rule):
+        types = rule.type_x, rule.type_y
+        return rule.hypothesis, *(reversed(types) if rule.swapped else types)
+
+    return {((r.premise, r.type_x, r.type_y), hypothesis(r), int(r.swapped)) for r in rules}

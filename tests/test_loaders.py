@@ -1,0 +1,148 @@
+import csv
+import gzip
+import io
+import json
+import random
+
+import polars as pl
+import pytest
+
+from kb.errors import InputError
+from loaders.labels import read_types
+from loaders.rules import read_rules
+from loaders.tuples import read_tuples
+
+ROWS = [("Zoë, Inc.", "owns", "NA"), ("007", "said", 'a "word"'), ("null", "sells", "x;y")]
+HEADER = ("subject", "predicate", "object")
+
+
+def delimited(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def parquet(frame):
+    data = io.BytesIO()
+    frame.write_parquet(data)
+    return data.getvalue()
+
+
+TSV = "".join("\t".join(row) + "\n" for row in ROWS)
+JSON_LINES = "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in ROWS)
+PARQUET = parquet(pl.DataFrame(ROWS, HEADER, orient="row"))
+SAVED_AS = {
+    "plain.tsv": TSV,
+    "header.tsv": "subject\tpredicate\tobject\n" + TSV,
+    "synonyms.txt": "Head\tRelation\tTail\n" + TSV,
+    "windows.tsv": "\ufeff" + TSV.replace("\n", "\r\n\r\n"),
+    "quoted.tsv": delimited(ROWS, delimiter="\t", quoting=csv.QUOTE_ALL),
+    "plain.csv": delimited(ROWS),
+    "semicolons.csv": delimited([HEADER, *ROWS], delimiter=";"),
+    "titled.csv": delimited([("My facts", "", ""), (), HEADER, *ROWS]),
+    "reordered.csv": delimited([(o, "x", s, p) for s, p, o in [HEADER, *ROWS]]),
+    "lines.jsonl": JSON_LINES,
+    "lines.jsonl.gz": gzip.compress(JSON_LINES.encode()),
+    "plain.tsv.gz": gzip.compress(TSV.encode()),
+    "table.parquet": PARQUET,
+    "table.parquet.gz": gzip.compress(PARQUET),
+}
+
+
+def triples(source):
+    return sorted(source.rows.select("start", "spelling", "end").rows())
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+def test_every_format_gives_the_same_tuples(write, wordnet, name):
+    assert triples(read_tuples(write(SAVED_AS[name], name), wordnet)) == sorted(ROWS)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("seed", range(10))
+def test_what_the_csv_module_writes_comes_back(write, wordnet, separator, seed):
+    rng = random.Random(seed)
+    rows = [
+        tuple("w" + "".join(rng.choices("aé\"',;|\\#0", k=rng.randrange(6))) for _ in range(3))
+        for _ in range(30)
+    ]
+    path = write(delimited([HEADER, *rows], delimiter=separator), "random.txt")
+    assert triples(read_tuples(path, wordnet)) == sorted(set(rows))
+
+
+def test_optional_columns(write, wordnet):
+    header = (*HEADER, "count", "confidence", "subject_type", "object_type", "sentence")
+    row = ("Japan", "annexed", "Okinawa", 2, 0.9, "Country", "__Entity__", "It did.")
+    assert read_tuples(write([header, row, row]), wordnet).rows.to_dicts() == [
+        {
+            "start": "Japan",
+            "spelling": "annexed",
+            "end": "Okinawa",
+            "sentence": "It did.",
+            "count": 4,
+            "confidence": 0.9,
+            "subject_type": "country",
+            "object_type": None,
+        }
+    ]
+
+
+def test_numbers_without_a_header(write, wordnet):
+    rows = read_tuples(write([("a", "owns", "b", 0.5, 3)]), wordnet).rows
+    assert rows.select("confidence", "count").rows() == [(0.5, 3)]
+
+
+def test_columns_can_be_named(write, wordnet):
+    path = write([("doc 1", "owns", "a", "b")])
+    source = read_tuples(path, wordnet, ["-", "predicate", "subject", "object"])
+    assert triples(source) == [("a", "owns", "b")]
+    with pytest.raises(InputError, match="--columns"):
+        read_tuples(path, wordnet, ["subject", "verb", "object"])
+
+
+def test_a_stray_quote_in_tsv_is_text(write, wordnet):
+    rows = [('"a', "owns", "b"), ("c", "owns", 'd"')]
+    assert triples(read_tuples(write(rows), wordnet)) == rows
+
+
+def test_skipped_rows_are_counted_by_reason(write, wordnet):
+    rows = [("a", "owns", "b"), ("a", "sleeps", ""), ("a", "says", "b" * 7001)]
+    source = read_tuples(write(rows), wordnet)
+    assert (source.rows_read, source.skipped) == (1, {"no object": 1, "object over 7,000 bytes": 1})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("short.tsv", TSV + "a\tb\n", r"short.tsv, line 4: it has 2 field\(s\), not 3"),
+        ("long.csv", "a,b,c\nd,e,f\ng, Inc.,h,i\n", r"line 3: it has 4 field\(s\).*quote"),
+        ("quote.csv", 'a,b,c\n"d,e,f\ng,h,i\n', "line 2: a field is malformed"),
+        ("count.csv", "s,p,o,count\n\na,b,c,many\n", "line 3: the count 'many' is not a number"),
+        ("nan.csv", "s,p,o,count\na,b,c,nan\n", "line 2: the count 'nan'"),
+        ("sure.csv", "s,p,o,confidence\na,b,c,90\n", "line 2: .* between 0 and 1"),
+        ("extra.tsv", "a\tb\tc\td\n", "line 1: the column 4 'd' has no name. Add a header"),
+        ("header.csv", "subject,does,object\na,b,c\n", "line 1: .* is the predicate"),
+        ("latin.tsv", b"a\tb\tc\ncaf\xe9\tb\tc\n", "line 2: this is not UTF-8"),
+        ("wide.tsv", TSV.encode("utf-16"), "line 1: this is not UTF-8"),
+        ("cut.jsonl", JSON_LINES + '{"subject": \n', "line 4: this is not JSON"),
+        ("list.jsonl", '{"s": "a", "p": "b", "o": ["c"]}', "line 1: a value is a list"),
+        ("cut.tsv.gz", gzip.compress(TSV.encode())[:-12], "not a whole gzip file"),
+        ("cut.parquet", PARQUET[:100], "cannot be read as Parquet"),
+        ("empty.tsv", "\n", "it is empty"),
+        ("bare.csv", "subject,predicate,object\n", "no usable row"),
+    ],
+)
+def test_a_malformed_file_names_the_place_and_the_cause(write, wordnet, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_tuples(write(content, name), wordnet)
+
+
+def test_types_leave_markers_out(write):
+    source = read_types(write([("Mars", "Planet"), ("Mars", "god"), ("Mars", "__Entity__")]))
+    assert sorted(source.rows.rows()) == [("Mars", "god"), ("Mars", "planet")]
+    assert source.skipped == {"marker label": 1}
+
+
+def test_rule_lists(write):
+    assert read_rules(write("die of;die from\n")).rows.rows() == [("die of", "die from", False)]
+    assert read_rules(write([("buy", "sell to", "TRUE")])).rows.rows() == [("buy", "sell to", True)]
