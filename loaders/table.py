@@ -26,8 +26,9 @@ def read_sheet(path: Path, layout: Layout, columns: Sequence[str] | None = None)
             cells, unit = _parquet(path, stream, layout, columns), "row"
         else:
             cells, unit = _text(path, _lines(path, stream), layout, columns), "line"
-    text = pl.exclude("line").str.replace_all(r"\s+", " ").str.strip_chars().replace("", None)
-    cells = cells.with_columns(text).filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
+    text = pl.exclude("line").str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
+    cells = cells.with_columns(text.replace("", None))
+    cells = cells.filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
     for column in [name for name in cells.columns if name not in ("line", *layout.names)]:
         if (name := layout.guess(cells[column])) and name not in cells:
             cells = cells.rename({column: name})

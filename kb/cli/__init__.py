@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 
 from typer import Typer
@@ -20,6 +21,8 @@ for commands in (writing, reading, tools):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="kb")
     except KbError as error:

@@ -132,9 +132,9 @@ class Neo4jStore(Store):
             self._execute(statement, {}, neo4j.RoutingControl.WRITE, neo4j.Result.consume)
 
     def _tidy(self) -> None:
-        for marker in (*map(writes.staged, schema.NODES), writes.RETIRED):
-            if self.run(f"MATCH (x:{marker}) RETURN 1 LIMIT 1", {}):
-                self._run_alone(writes.tidying(marker))
+        markers = *map(writes.staged, schema.NODES), writes.RETIRED
+        in_use = [m for m in markers if self.run(f"MATCH (x:{m}) RETURN 1 LIMIT 1", {})]
+        self._run_alone(writes.tidying(in_use))
 
     def _run_alone(self, statements: Iterable[str]) -> None:
         """Run statements that commit in batches of their own."""

@@ -1,6 +1,6 @@
 """The Cypher that writes our tables to Neo4j, as statements with their batches of rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -71,12 +71,12 @@ def swap() -> Iterator[str]:
         yield f"MATCH (x:{staged(table)}) SET x:{table}"
 
 
-def tidying(marker: str) -> Iterator[str]:
-    """Takes a marker off live nodes and deletes the rest. One that the user links to stays."""
+def tidying(markers: Sequence[str]) -> Iterator[str]:
+    """Takes markers off live nodes and deletes the rest. One that the user links to stays."""
     is_live = " OR ".join(f"x:{table}" for table in schema.NODES)
-    yield _in_batches(f"(x:{marker}) WHERE {is_live}", f"REMOVE x:{marker}")
-    yield _in_batches(f"(:{marker})-[x:{_OUR_EDGES}]->()", "DELETE x")
-    yield _in_batches(f"(x:{marker}) WHERE NOT EXISTS {{ (x)--() }}", "DELETE x")
+    yield from (_in_batches(f"(x:{m}) WHERE {is_live}", f"REMOVE x:{m}") for m in markers)
+    yield from (_in_batches(f"(:{m})-[x:{_OUR_EDGES}]->()", "DELETE x") for m in markers)
+    yield from (_in_batches(f"(x:{m}) WHERE NOT EXISTS {{ (x)--() }}", "DELETE x") for m in markers)
 
 
 def _in_batches(pattern: str, action: str) -> str:
