@@ -16,6 +16,8 @@ from tempfile import TemporaryDirectory
 from kb import KnowledgeBase
 from kb.model import Rule
 
+Node = tuple[str, str | None, str | None]
+
 
 def timed_build(file: Path, db: Path) -> tuple[float, float]:
     """Seconds and peak gigabytes of the whole command."""
@@ -29,7 +31,6 @@ def timed_build(file: Path, db: Path) -> tuple[float, float]:
 
 
 def is_transitive(rules: Iterable[Rule]) -> bool:
-    Node = tuple[str, str | None, str | None]
     implied: dict[Node, set[tuple[Node, bool]]] = {}
     for r in rules:
         x, y = (r.type_y, r.type_x) if r.swapped else (r.type_x, r.type_y)
