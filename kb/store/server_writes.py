@@ -34,7 +34,8 @@ def definitions() -> Iterator[str]:
 
 def differences(old: Tables, new: Tables) -> list[Write]:
     """What turns the old tables into the new. A node's edges of one type are rewritten together."""
-    writes = []
+    removals: list[Write] = []
+    writes: list[Write] = []
     for table in (table for table in schema.TABLES if table in new):
         key = pl.first()
         touched = pl.concat([old[table], new[table]]).unique(keep="none").select(key).unique()
@@ -43,13 +44,14 @@ def differences(old: Tables, new: Tables) -> list[Write]:
         if table.ends:
             start = table.ends[0]
             removal = f"MATCH {table.pattern} WHERE a.{start.key} = row[0] DELETE x"
-            writes += _batches(removal, before) + _batches(_create_edges(table, str), rows)
+            removals += _batches(removal, before)
+            writes += _batches(_create_edges(table, str), rows)
         else:
             node = f"(x:{table} {{{table.key}: row[0]}})"
             gone = before.join(rows, on=table.key, how="anti")
             writes += _batches(f"MATCH {node} REMOVE x:{table} SET x:{RETIRED}", gone)
             writes += _batches(f"MERGE {node} SET x += {_properties(table)}", rows)
-    return writes
+    return removals + writes
 
 
 def staging(tables: Tables) -> list[Write]:
