@@ -179,14 +179,18 @@ class KnowledgeBase:
 
     @staticmethod
     def solve(
-        file: File, *, unlisted: float = -float("inf"), settings: SolverSettings = SolverSettings()
+        file: File,
+        *,
+        unlisted: float = -float("inf"),
+        settings: SolverSettings = SolverSettings(),
+        progress: Progress = silent,
     ) -> Solved:
         """The heaviest transitive graph for a file of weights. Needs no knowledge base."""
         from kb.solver.named import solve_named
         from loaders.weights import read_weights
 
         try:
-            return solve_named(read_weights(Path(file)), unlisted, settings)
+            return solve_named(read_weights(Path(file)), unlisted, settings, progress)
         except ContradictionError as error:
             raise ContradictionError(f"{file}: {error}") from None
 

@@ -10,7 +10,7 @@ RelationalModel = Literal["jrm", "irm"]
 Filter = Literal["jim", "iim.and", "iim.or"]
 Ranking = Literal["minimum", "maximum", "average"]
 Scorer = Literal["corpus"]
-SolverName = Literal["ilp"]
+SolverName = Literal["fast", "ilp"]
 
 
 def require_choice(name: str, value: object, choices: Any) -> None:
@@ -71,13 +71,15 @@ class LedirSettings(_Checked):
 class SolverSettings(_Checked):
     """With no time limit the budget counts work, so the answer is the same on every machine."""
 
-    solver: SolverName = "ilp"
+    solver: SolverName = "fast"
     time_limit: float | None = None
     backend: str = "HiGHS"
     """The PuLP solver behind `ilp`."""
+    workers: int | None = None
+    """The threads of `fast`; by default one for each core."""
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
-        return {"time_limit": (0, math.inf)}
+        return {"time_limit": (0, math.inf), "workers": (1, math.inf)}
 
 
 @dataclass(frozen=True)

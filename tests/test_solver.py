@@ -22,7 +22,7 @@ def random_weights(rng, size, density, reversed_edges=True, constraints=0.15):
 
 
 def problem_of(size, weights, unlisted):
-    return Problem(size, as_pairs(list(weights)), np.array(list(weights.values())), unlisted)
+    return Problem.of(size, as_pairs(list(weights)), np.array(list(weights.values())), unlisted)
 
 
 def total(edges, weights, unlisted):

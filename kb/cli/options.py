@@ -63,13 +63,14 @@ _solver, _isp = _panel("Solver"), _panel("ISP")
 
 
 def solver_options(
-    solver: Annotated[SolverName, _solver("The exact solver.")] = SolverSettings.solver,
+    solver: Annotated[SolverName, _solver("Ours, or the paper's ILP.")] = SolverSettings.solver,
     time_limit: Annotated[
         float | None, _solver("Seconds to solve for, in place of the repeatable work budget.")
     ] = None,
     backend: Annotated[str, _solver("The PuLP solver behind ilp.")] = SolverSettings.backend,
+    workers: Annotated[int | None, _solver("Threads; by default one for each core.")] = None,
 ) -> SolverSettings:
-    return SolverSettings(solver, time_limit, backend)
+    return SolverSettings(solver, time_limit, backend, workers)
 
 
 @option_group("solver_settings", solver_options)

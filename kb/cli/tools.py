@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 import kb
 from kb.cli.options import Json, option_group, solver_options
-from kb.cli.output import json_lines, say
+from kb.cli.output import json_lines, progress_bars, say
 from kb.settings import SolverSettings
 
 app = Typer()
@@ -31,7 +31,10 @@ def solve(
     Example: kb solve weights.tsv --unlisted -3 --json
     """
     for file in files:
-        solved = kb.KnowledgeBase.solve(file, unlisted=unlisted, settings=settings)
+        with progress_bars() as progress:
+            solved = kb.KnowledgeBase.solve(
+                file, unlisted=unlisted, settings=settings, progress=progress
+            )
         if json:
             json_lines([{"file": str(file)} | vars(solved)])
         else:

@@ -82,7 +82,7 @@ def solve_with_scoring(
     for remaining in range(rounds, -1, -1):
         rows = is_open[pairs[:, 0]] & is_open[pairs[:, 1]]
         unlisted = problem.unlisted if remaining else FORBIDDEN
-        solution = solve_part(Problem(problem.size, pairs[rows], weights[rows], unlisted))
+        solution = solve_part(Problem.of(problem.size, pairs[rows], weights[rows], unlisted))
         is_unscored = ~np.isin(pair_keys(solution.edges), pair_keys(pairs[rows]))
         unsettled = np.zeros(len(solution.objectives), dtype=bool)
         unsettled[solution.component_of[solution.edges[is_unscored, 0]]] = True
@@ -92,7 +92,7 @@ def solve_with_scoring(
         is_open = np.isin(solution.component_of, np.flatnonzero(unsettled))
         wanted = solution.edges[is_unscored]
         pairs, weights = np.concatenate([pairs, wanted]), np.concatenate([weights, weigh(wanted)])
-    return Problem(problem.size, pairs, weights), Solution.joined(settled)
+    return Problem.of(problem.size, pairs, weights), Solution.joined(settled)
 
 
 def _candidates(typed: TypedCorpus, forced: Pairs, k: int, progress: Progress) -> Pairs:

@@ -66,6 +66,7 @@ class Learning:
         if step == "classes":
             return {}
         settings = asdict(self._settings)
+        del settings["solver"]["workers"]  # it changes no result
         solver = settings["solver"] if step == "graph" else {}
         shared = {name: settings[name] for name in ("max_predicates", "background")}
         return {**shared, **settings[step], **solver}

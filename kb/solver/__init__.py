@@ -1,5 +1,6 @@
 """The transitive solver: pure functions from weights to edges."""
 
+import os
 import time
 
 import numpy as np
@@ -10,31 +11,46 @@ from kb.progress import Progress, silent, track
 from kb.settings import SolverSettings
 from kb.solver.components import decompose
 from kb.solver.constraints import refuse_contradiction
-from kb.solver.ilp import solve_ilp
-from kb.solver.problem import FORBIDDEN, FORCED, Problem, Solution
+from kb.solver.problem import FORBIDDEN, FORCED, Problem, Result, Solution
 
-__all__ = ["FORBIDDEN", "FORCED", "Problem", "Solution", "solve"]
+__all__ = ["FORBIDDEN", "FORCED", "Problem", "Solution", "prepare", "solve"]
+
+
+def prepare(settings: SolverSettings, progress: Progress = silent) -> None:
+    """Load the solver, which is no part of any time limit."""
+    if settings.solver == "fast":
+        from kb.solver import fast
+
+        fast.prepare(progress)
 
 
 def solve(problem: Problem, settings: SolverSettings, progress: Progress = silent) -> Solution:
     """The best transitive graph that the budget allows, component by component."""
     if not problem.unlisted <= 0:
         raise KbError(f"The weight of unlisted pairs must be 0 or less, not {problem.unlisted}.")
-    deadline = None if settings.time_limit is None else time.monotonic() + settings.time_limit
     refuse_contradiction(problem)
+    prepare(settings, progress)
+    deadline = None if settings.time_limit is None else time.monotonic() + settings.time_limit
     # Small components go first, so that a time limit cuts only the large ones short.
     components = sorted(decompose(problem), key=lambda component: len(component.problem.pairs))
-    edges, objectives, bounds = [], [], []
-    component_of = np.full(problem.size, -1)
-    for index, component in enumerate(track(components, "Solving", progress)):
+    results = _solve_each([part.problem for part in components], deadline, settings, progress)
+    component_of, edges = np.full(problem.size, -1), [as_pairs([])]
+    for index, (component, result) in enumerate(zip(components, results, strict=True)):
         component_of[component.nodes] = index
-        result = solve_ilp(component.problem, deadline, settings.backend)
         edges.append(component.restore(result.edges))
-        objectives.append(component.problem.objective(result.edges))
-        bounds.append(result.bound)
-    return Solution(
-        np.concatenate([as_pairs([]), *edges]),
-        component_of,
-        np.array(objectives),
-        np.maximum(bounds, objectives),
-    )
+    objectives = np.array([result.objective for result in results])
+    bounds = np.maximum([result.bound for result in results], objectives)
+    return Solution(np.concatenate(edges), component_of, objectives, bounds)
+
+
+def _solve_each(
+    problems: list[Problem], deadline: float | None, settings: SolverSettings, progress: Progress
+) -> list[Result]:
+    if settings.solver == "ilp":
+        from kb.solver.ilp import solve_ilp
+
+        parts = track(problems, "Solving", progress)
+        return [solve_ilp(part, deadline, settings.backend) for part in parts]
+    from kb.solver.fast import solve_components
+
+    return solve_components(problems, deadline, settings.workers or os.cpu_count() or 1, progress)

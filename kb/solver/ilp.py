@@ -10,7 +10,6 @@ import pulp
 
 from kb.arrays import as_pairs
 from kb.errors import KbError
-from kb.solver.greedy import greedy_closure
 from kb.solver.problem import FORBIDDEN, FORCED, Problem, Result
 
 Edge = tuple[int, int, int]
@@ -56,7 +55,12 @@ def solve_ilp(problem: Problem, deadline: float | None, backend: str) -> Result:
         chosen |= {edge for edge, x in variables.items() if (x.value() or 0) > 0.5}
         bound = problem.objective(as_pairs(sorted(chosen)))
     edges = as_pairs(sorted(chosen))
-    return Result(greedy_closure(problem, edges) if violated else edges, bound)
+    if not violated:
+        return Result(edges, bound, bound)
+    from kb.solver.fast.closure import greedy_closure  # loads numba
+
+    edges = greedy_closure(problem, preferred=edges)
+    return Result(edges, problem.objective(edges), bound)
 
 
 def violations(edges: Iterable[Edge]) -> Iterator[tuple[Edge, Edge, Edge]]:

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 
 from kb.model import Solved
+from kb.progress import Progress
 from kb.settings import SolverSettings
-from kb.solver import Problem, solve
+from kb.solver import Problem, prepare, solve
 
 
 def named_problem(weights: pl.DataFrame, unlisted: float) -> Problem:
@@ -17,13 +18,16 @@ def named_problem(weights: pl.DataFrame, unlisted: float) -> Problem:
     names = ends.unique().sort()
     nodes = ends.cast(pl.Enum(names)).to_physical().to_numpy().reshape(2, -1).T
     pairs = np.column_stack([nodes, weights["swapped"]]).astype(np.int64)
-    return Problem(len(names), pairs, weights["weight"].to_numpy(), unlisted, names.to_list())
+    return Problem.of(len(names), pairs, weights["weight"].to_numpy(), unlisted, names.to_list())
 
 
-def solve_named(weights: pl.DataFrame, unlisted: float, settings: SolverSettings) -> Solved:
+def solve_named(
+    weights: pl.DataFrame, unlisted: float, settings: SolverSettings, progress: Progress
+) -> Solved:
     problem = named_problem(weights, unlisted)
+    prepare(settings, progress)
     start = time.perf_counter()
-    solution = solve(problem, settings)
+    solution = solve(problem, settings, progress)
     seconds = time.perf_counter() - start
     names = problem.names or ()
     return Solved(

@@ -18,7 +18,7 @@ FORCED, FORBIDDEN = np.inf, -np.inf
 
 @dataclass(frozen=True)
 class Problem:
-    """Each listed pair once with its weight, and one weight of at most 0 for all other pairs."""
+    """The listed pairs, sorted and distinct, with their weights, and one of at most 0 for the rest."""
 
     size: int
     pairs: Pairs
@@ -26,13 +26,22 @@ class Problem:
     unlisted: float = FORBIDDEN
     names: Sequence[str] | None = None
 
+    @staticmethod
+    def of(
+        size: int,
+        pairs: Pairs,
+        weights: Floats,
+        unlisted: float = FORBIDDEN,
+        names: Sequence[str] | None = None,
+    ) -> "Problem":
+        """The problem for pairs in any order."""
+        order = np.argsort(pair_keys(pairs))
+        return Problem(size, pairs[order], weights[order].astype(float), unlisted, names)
+
     def weigh(self, edges: Pairs) -> Floats:
-        weights = np.full(len(edges), self.unlisted, dtype=float)
-        _, chosen, listed = np.intersect1d(
-            pair_keys(edges), pair_keys(self.pairs), assume_unique=True, return_indices=True
-        )
-        weights[chosen] = self.weights[listed]
-        return weights
+        listed, keys = np.append(pair_keys(self.pairs), -1), pair_keys(edges)
+        places = listed[:-1].searchsorted(keys)
+        return np.where(listed[places] == keys, np.append(self.weights, 0)[places], self.unlisted)
 
     def objective(self, edges: Pairs) -> float:
         """The edges' total weight, to which forced edges add nothing."""
@@ -45,6 +54,7 @@ class Result:
     """A transitive graph for one component, and a weight that no such graph exceeds."""
 
     edges: Pairs
+    objective: float
     bound: float
 
 
@@ -63,7 +73,7 @@ class Solution:
     @property
     def proven(self) -> Flags:
         """Whether each component is known to be optimal."""
-        return self.bounds - self.objectives <= 1e-6 * np.maximum(1, np.abs(self.objectives))
+        return self.bounds - self.objectives <= 1e-12 * np.abs(self.objectives)
 
     def only(self, kept: Flags) -> "Solution":
         """The solution of these components alone."""

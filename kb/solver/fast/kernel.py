@@ -1,0 +1,46 @@
+"""How the inner loops are compiled."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_kernels: list[Any] = []
+
+
+def kernel(function: F) -> F:
+    """Compiled on first use and kept on disk. It frees the GIL, so threads solve in parallel."""
+    _kernels.append(numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(F, _kernels[-1])
+
+
+def helper(function: F) -> F:
+    """A function that only kernels call, which spares compiling its Python wrapper."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    return cast(F, numba.njit(**options)(function))
+
+
+def is_loaded() -> bool:
+    return all(function.signatures for function in _kernels)
+
+
+@contextmanager
+def on_compilation(announce: Callable[[], None]) -> Iterator[list[object]]:
+    """Calls back before the first function is compiled, not loaded. Yields those compiled."""
+    compiled: list[object] = []
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: Any) -> None:
+            if not compiled:
+                announce()
+            compiled.append(started.data["dispatcher"])
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield compiled
