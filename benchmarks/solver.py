@@ -4,7 +4,7 @@ usage: python benchmarks/solver.py exact|large|hard FOLDER
        python benchmarks/solver.py reversed
        python benchmarks/solver.py real TUPLE_FILE... [--log-eta X]
 
-FOLDER holds `instances.tsv`, `instances/NAME.tsv.gz` and `baseline.py`, which is the paper's method.
+FOLDER holds `instances.tsv`, `instances/NAME.tsv.gz` and `baseline.py`, the paper's method.
 """
 
 import argparse
@@ -121,7 +121,7 @@ def planted(size: int, noise: float, seed: int) -> Problem:
         if random.random() < 0.7:
             parent = random.integers(concept)
             implies[concept] |= implies[parent]
-    symmetric = implies[symmetric].any(axis=0) & (random.random() < 0.9)
+    symmetric = implies[symmetric].sum(axis=0) > 0
     concept_of, flipped = random.integers(concepts, size=size), random.integers(2, size=size)
     pairs = np.argwhere(np.ones((size, size, 2)))
     pairs = pairs[(pairs[:, 0] != pairs[:, 1]) | (pairs[:, 2] == 1)]
@@ -170,7 +170,8 @@ def real(file: Path, log_eta: float) -> None:
         f"{sum(part.pairs[:, 2].any() for part in parts)} with reversed edges; the largest has "
         f"{max(part.size for part in parts)} nodes. {len(conflicted)} have conflicts: "
         f"{totals[0]:.2f} s against {totals[1]:.3f} s ({totals[0] / totals[1]:.0f}x), geometric "
-        f"mean {statistics.geometric_mean(ratios):.0f}x; {sorted({agreement(*c) for c in conflicted})}"
+        f"mean {statistics.geometric_mean(ratios):.0f}x; "
+        f"{sorted({agreement(*pair) for pair in conflicted})}"
     )
 
 

@@ -95,3 +95,10 @@ def test_the_manual_covers_every_command_and_option():
     for name, command in get_command(app).commands.items():
         options = [option for p in command.params for option in p.opts if option.startswith("--")]
         assert not [word for word in (f"kb {name}", *options) if word not in manual]
+
+
+def test_only_solving_loads_numba(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "kb"]
+    for arguments in (["load", "tuples", FACTS], ["learn", "ledir"], ["learn", "graph"]):
+        run = subprocess.run([*command, *arguments], cwd=tmp_path, capture_output=True, check=True)
+        assert (b"numba" in run.stderr) == ("graph" in arguments)

@@ -18,7 +18,7 @@ FORCED, FORBIDDEN = np.inf, -np.inf
 
 @dataclass(frozen=True)
 class Problem:
-    """The listed pairs, sorted and distinct, with their weights, and one of at most 0 for the rest."""
+    """Sorted, distinct pairs with their weights, and one weight of at most 0 for the rest."""
 
     size: int
     pairs: Pairs

@@ -1,8 +1,8 @@
 """The linear relaxation, by proximal coordinate ascent on the rows' multipliers.
 
 The values x move against their reduced costs, each at its own `mobility`, while each row in turn
-sets its multiplier so that it is just covered. Any multipliers give a valid bound, so the ascent can
-stop at any time, and it starts warm after new rows or a branch.
+sets its multiplier so that it is just covered. Any multipliers give a valid bound, so the ascent
+can stop at any time, and it starts warm after new rows or a branch.
 """
 
 import numpy as np
@@ -61,8 +61,9 @@ def _sweep(
         if is_review:
             active_count = 0
         for visit in range(visits):
-            row = np.uint64(visit if is_review else active[visit])
-            first, last = np.uint64(start[row]), np.uint64(start[row + np.uint64(1)])
+            row = visit if is_review else active[visit]
+            # Unsigned indexes spare numba's check for negative ones.
+            first, last = np.uint64(start[row]), np.uint64(start[row + 1])
             shortfall = demand[row]
             for entry in range(first, last):
                 value = target[np.uint64(variable[entry])]

@@ -38,9 +38,10 @@ class Closure:
 
     def __init__(self, graph: Graph, priority: Floats, trusted: float) -> None:
         """Insert the edges by rising priority: those below `trusted` if at all possible, and the
-        others if they gain weight. Forced edges come first, whatever their priority."""
+        others if they gain weight. Forced edges come first, and infinite priority means never."""
         priority = _forced_first(graph, priority)
         size, edges = len(graph.edge_start) - 1, len(priority)
+        wanted = int((priority < np.inf).sum())
         self._graph, room = graph, 2 * (size + edges)
         while True:
             links, nodes = np.zeros((room, 7), np.int64), np.zeros((size, 8), np.int64)
@@ -50,7 +51,7 @@ class Closure:
             # An array in sorted order is a heap.
             order = np.argsort(priority, kind="stable")
             self._state = State(links, nodes, np.array([size + 1, 0, 0, 0]), priority[order], order)
-            self.objective = _insert_queued(graph, self._state, edges, trusted)
+            self.objective = _insert_queued(graph, self._state, wanted, trusted)
             if not self._state.counters[_IS_FULL]:
                 break
             room *= 4

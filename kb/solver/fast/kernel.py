@@ -20,7 +20,12 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """A function that only kernels call, which spares compiling its Python wrapper."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    options = {
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "forceinline": True,
+        "error_model": "numpy",
+    }
     return cast(F, numba.njit(**options)(function))
 
 

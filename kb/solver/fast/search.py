@@ -14,6 +14,7 @@ from kb.solver.problem import Problem, Result
 
 # An edge that is dropped less than this, and lies on no unbroken conflict, is kept on trust.
 _TRUSTED = 0.45
+_HOPELESS = 0.95
 _MOST_ROUNDS_UNSETTLED = 4
 # A round stalls if it closes less than this share of the gap. Branching cannot close a wide gap,
 # so there the cuts get longer to work.
@@ -106,6 +107,7 @@ class Search:
     def _round_off(self, trusted: float) -> Closure:
         """Make a transitive graph from the fractional values, and return the best one so far."""
         priority = self._priority() + trusted * self._relaxation.in_conflict
+        priority[self._relaxation.dropped > _HOPELESS] = np.inf
         closure = Closure(self._graph, priority, trusted)
         self._own_work += closure.work
         if self._best is None or closure.objective > self._best.objective:
