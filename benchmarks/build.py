@@ -33,7 +33,7 @@ def timed_build(file: Path, db: Path) -> tuple[float, float]:
 def is_transitive(rules: Iterable[Rule]) -> bool:
     implied: dict[Node, set[tuple[Node, bool]]] = {}
     for r in rules:
-        x, y = (r.type_y, r.type_x) if r.swapped else (r.type_x, r.type_y)
+        x, y = r.hypothesis_types
         implied.setdefault((r.premise, r.type_x, r.type_y), set()).add(
             ((r.hypothesis, x, y), r.swapped)
         )

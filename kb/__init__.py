@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from kb.errors import KbError
 from kb.settings import (
+    GraphLayout,
     GraphSettings,
     IspSettings,
     LedirSettings,
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from kb.api import KnowledgeBase
 
 __all__ = [
+    "GraphLayout",
     "GraphSettings",
     "IspSettings",
     "KbError",

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
 from kb.errors import ContradictionError
 from kb.language.wordnet import load_wordnet
@@ -18,6 +18,7 @@ from kb.lookup.status import status
 from kb.model import (
     Answer,
     Application,
+    ExportFormat,
     Loaded,
     Method,
     Report,
@@ -31,7 +32,7 @@ from kb.model import (
     Verdict,
 )
 from kb.progress import Progress, silent, track
-from kb.settings import IspSettings, Settings, SolverSettings, require_choice
+from kb.settings import GraphLayout, IspSettings, Settings, SolverSettings, require_choice
 from kb.store import Store, open_store
 
 if TYPE_CHECKING:
@@ -65,27 +66,33 @@ class KnowledgeBase:
         self,
         files: Files = (),
         *,
+        graph: Files = (),
         types: Files = (),
         classes: Files = (),
         rules: Files = (),
         columns: Sequence[str] | None = None,
+        layout: GraphLayout = GraphLayout(),
         settings: Settings = Settings(),
     ) -> Summary:
-        """Load these files, run every learner on all that is stored, and publish."""
-        inputs: dict[SourceKind, Files] = {
-            "tuples": files,
-            "types": types,
-            "classes": classes,
-            "rules": rules,
-        }
-        return self._update(self._read(inputs, columns), get_args(Step), settings)
+        """Load these inputs, run every learner on all that is stored, and publish.
+
+        `files` are tuples or documents, and `graph` is the address of a Neo4j graph.
+        """
+        inputs: dict[SourceKind | None, Files] = {"tuples" if columns else None: files}
+        inputs |= {"graph": graph, "types": types, "classes": classes, "rules": rules}
+        return self._update(self._read(inputs, columns, layout), get_args(Step), settings)
 
     def load(
-        self, kind: SourceKind, files: Files, *, columns: Sequence[str] | None = None
+        self,
+        kind: SourceKind,
+        files: Files,
+        *,
+        columns: Sequence[str] | None = None,
+        layout: GraphLayout = GraphLayout(),
     ) -> list[Loaded]:
-        """Add input without learning. A file that was loaded before replaces what it gave."""
+        """Add input without learning. A source that was loaded before replaces what it gave."""
         require_choice("kind", kind, SourceKind)
-        return self._update(self._read({kind: files}, columns), (), Settings()).loaded
+        return self._update(self._read({kind: files}, columns, layout), (), Settings()).loaded
 
     def unload(self, source: File) -> str:
         """Remove what a file gave, and return its full name. The file need not exist any more."""
@@ -107,7 +114,7 @@ class KnowledgeBase:
         if predicate is None:
             return self._store.consistently(lambda: best_rules(self._store, method, limit))
         return self._store.consistently(
-            lambda: rules_about(self._store, method, self._find(predicate))[:limit]
+            lambda: rules_about(self._store, method, self._find(predicate), self._wordnet)[:limit]
         )
 
     def check(
@@ -173,6 +180,24 @@ class KnowledgeBase:
             lambda: ask(self._store, (x, self._find(predicate), y), method, settings, self._wordnet)
         )
 
+    def export(
+        self,
+        file: File,
+        *,
+        format: ExportFormat | None = None,
+        method: Method = "graph",
+        facts: bool = False,
+    ) -> int:
+        """Write the rules, or else the facts, and return how many. The ending gives the format."""
+        from kb.export import choose_format, export_facts, export_rules
+
+        require_choice("method", method, Method)
+        path, store = Path(file), self._store
+        format = choose_format(path, format)
+        if facts:
+            return export_facts(store, path, format)
+        return export_rules(store, method, path, format)
+
     def status(self) -> Status:
         """What is stored, how it was learned, and whether it is stale."""
         return self._store.consistently(lambda: status(self._store))
@@ -197,23 +222,28 @@ class KnowledgeBase:
     def _find(self, spelling: str) -> str:
         return find_predicate(self._store, spelling, self._wordnet)
 
-    def _read(self, inputs: dict[SourceKind, Files], columns: Sequence[str] | None) -> list[Source]:
-        from loaders.labels import read_classes, read_types
-        from loaders.rules import read_rules
-        from loaders.tuples import read_tuples
+    def _read(
+        self,
+        inputs: dict[SourceKind | None, Files],
+        columns: Sequence[str] | None,
+        layout: GraphLayout,
+    ) -> list[Source]:
+        from loaders.formats import read_file
+        from loaders.graph import graph_source
 
-        readers: dict[SourceKind, Any] = {
-            "tuples": lambda path: read_tuples(path, self._wordnet, columns),
-            "types": read_types,
-            "classes": read_classes,
-            "rules": read_rules,
-        }
-        paths = [
-            (kind, Path(file))
+        def read(kind: SourceKind | None, name: str) -> Source:
+            if kind == "graph":
+                from kb.store.user_graph import read_user_graph
+
+                return graph_source(*read_user_graph(name, layout))
+            return read_file(Path(name), kind, columns, self._progress)
+
+        names = [
+            (kind, os.fspath(file))
             for kind, files in inputs.items()
             for file in ([files] if isinstance(files, str | os.PathLike) else files)
         ]
-        return [readers[kind](path) for kind, path in track(paths, "Reading", self._progress)]
+        return [read(kind, name) for kind, name in track(names, "Reading", self._progress)]
 
     def _update(self, sources: list[Source], steps: Sequence[Step], settings: Settings) -> Summary:
         from kb.pipeline.inputs import add_sources

@@ -10,7 +10,7 @@ class KbError(Exception):
 class InputError(KbError):
     """A file that cannot be read as what it was given for."""
 
-    def __init__(self, path: Path, cause: str, remedy: str, place: str | None = None) -> None:
+    def __init__(self, path: Path | str, cause: str, remedy: str, place: str | None = None) -> None:
         super().__init__(f"{path}{f', {place}' if place else ''}: {cause}. {remedy}.")
 
 

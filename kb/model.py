@@ -8,9 +8,13 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 if TYPE_CHECKING:
     import polars as pl
 
-SourceKind = Literal["tuples", "types", "classes", "rules"]
-Method = Literal["graph", "ledir"]
+SourceKind = Literal["tuples", "text", "graph", "rules", "types", "classes"]
+Method = Literal["graph", "ledir", "listed"]
+ExportFormat = Literal["tsv", "jsonl", "parquet", "graphml", "berant", "solr"]
 Step = Literal["classes", "preferences", "ledir", "graph"]
+
+SPREADSHEET_WOULD_CHANGE = r"[=+@-]|0\d"
+"""How text starts that a spreadsheet takes for a formula or a number, unless a ' precedes it."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Source:
     rows: "pl.DataFrame"
     rows_read: int
     skipped: Mapping[str, int]
+    types: "pl.DataFrame | None" = None
+    """The types that a source of facts gives to its terms."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,10 @@ class Rule:
     method: Method
     basis: str
     proven: bool | None
+
+    @property
+    def hypothesis_types(self) -> tuple[str | None, str | None]:
+        return (self.type_y, self.type_x) if self.swapped else (self.type_x, self.type_y)
 
     def __str__(self) -> str:
         x, y = (f"X:{self.type_x}", f"Y:{self.type_y}") if self.type_x else ("X", "Y")

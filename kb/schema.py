@@ -77,7 +77,17 @@ TYPED_PREDICATE = Table(
 )
 LISTED_RULE = Table(
     "KbListedRule",
-    {"id": TEXT, "premise": TEXT, "hypothesis": TEXT, "swapped": FLAG, "source": TEXT},
+    {
+        "id": TEXT,
+        "premise": TEXT,
+        "hypothesis": TEXT,
+        "swapped": FLAG,
+        "type_x": TEXT,
+        "type_y": TEXT,
+        "premise_form": TEXT,
+        "hypothesis_form": TEXT,
+        "source": TEXT,
+    },
 )
 
 FACT = Table(

@@ -1,32 +1,35 @@
-"""Delimited text: finds the separator and the header, and checks each row's width."""
+"""Delimited text: finds the separator, and splits the lines."""
 
 import csv
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from kb.errors import InputError
-from loaders.sheet import IGNORED, Layout, Record, no_such_column, to_frame
+from loaders.files import read_lines
+from loaders.header import LINES_TO_SNIFF, under_header
+from loaders.sheet import Layout, Record
 
-_SEPARATORS = ("\t", ",", ";", "|")
-_LINES_TO_SNIFF = 50
+SEPARATORS = ("\t", ",", ";", "|")
 _QUOTED = r'^"((?:[^"]|"")*)"$'
 
 
-def read_delimited(
-    path: Path, lines: Iterator[str], layout: Layout, columns: Sequence[str] | None
-) -> pl.DataFrame:
-    opening = list(islice(lines, _LINES_TO_SNIFF))
-    lines = chain(opening, lines)
-    separator = max(_SEPARATORS, key=lambda s: _fit(opening, s, len(layout.required)))
-    records = _delimited_records(path, lines, separator)
-    names, records = _find_header(path, records, layout, columns)
-    cells = to_frame(_fitted(path, records, names, layout), names)
+def read_delimited(path: Path, layout: Layout, columns: Sequence[str] | None) -> pl.DataFrame:
+    opening = list(islice(filter(str.strip, read_lines(path)), LINES_TO_SNIFF))
+    separator = max(SEPARATORS, key=lambda s: _fit(opening, s, len(layout.required)))
     if separator != "\t":
-        return cells
+        return under_header(path, records(path, separator, is_quoted=True), layout, columns)
+    try:
+        cells = under_header(path, records(path, "\t", is_quoted=False), layout, columns)
+    except InputError:
+        # Rows also look ragged when a spreadsheet has quoted a cell with a tab or a line break.
+        with suppress(InputError):
+            return under_header(path, records(path, "\t", is_quoted=True), layout, columns)
+        raise
     # Extractors leave stray quotes in TSV and spreadsheets add real ones: only whole ones count.
     return cells.with_columns(
         pl.coalesce(pl.col(name).str.extract(_QUOTED).str.replace_all('""', '"'), name)
@@ -42,10 +45,11 @@ def _fit(lines: list[str], separator: str, width: int) -> tuple[bool, float]:
     return separator == "\t" and share >= 0.5, max(map(fitting.count, fitting), default=0)
 
 
-def _delimited_records(path: Path, lines: Iterator[str], separator: str) -> Iterator[Record]:
-    quoting: Any = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+def records(path: Path, separator: str, is_quoted: bool) -> Iterator[Record]:
+    """The rows that are not blank."""
+    quoting: Any = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
+        read_lines(path), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
     )
     line = 1
     try:
@@ -56,40 +60,3 @@ def _delimited_records(path: Path, lines: Iterator[str], separator: str) -> Iter
     except csv.Error as error:
         remedy = 'Shorten the field, or close its quotes and write a quote inside it as ""'
         raise InputError(path, f"a field is malformed ({error})", remedy, f"line {line}") from None
-
-
-def _find_header(
-    path: Path, records: Iterator[Record], layout: Layout, columns: Sequence[str] | None
-) -> tuple[list[str], Iterator[Record]]:
-    """The columns' names and the records below the header, which a title may precede."""
-    opening = list(islice(records, _LINES_TO_SNIFF))
-    width = len(layout.required)
-    for index, (line, cells) in enumerate(opening):
-        found = layout.recognise(cells)
-        known = len(found) - found.count(IGNORED)
-        if not layout.missing(found) or (columns and known >= 2):
-            return list(columns or found), chain(opening[index + 1 :], records)
-        if known >= 2:
-            raise no_such_column(path, layout, cells, f"line {line}")
-        if sum(bool(cell.strip()) for cell in cells) >= width:
-            break
-    names = list(columns or layout.required)
-    if not columns and opening:
-        used = max(index for index, cell in enumerate(opening[0][1]) if cell.strip()) + 1
-        names += [f"column {index + 1}" for index in range(len(names), used)]
-    return names, chain(opening, records)
-
-
-def _fitted(
-    path: Path, records: Iterator[Record], names: list[str], layout: Layout
-) -> Iterator[Record]:
-    """Records as wide as the names. Editors drop empty fields from a line's end, and add some."""
-    needed = max(map(names.index, layout.required)) + 1
-    for line, cells in records:
-        if len(cells) != len(names):
-            if len(cells) < needed or any(map(str.strip, cells[len(names) :])):
-                cause = f"it has {len(cells)} field(s), not {len(names)} ({', '.join(names)})"
-                remedy = "Separate fields by one tab or comma, and quote any that holds a comma"
-                raise InputError(path, cause, remedy, f"line {line}")
-            cells = [*cells, *[""] * len(names)][: len(names)]
-        yield line, cells

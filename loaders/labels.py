@@ -1,12 +1,13 @@
 """Type and class files: a term and its label, with a row for each label."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
 
 from kb.model import Source, SourceKind
-from loaders.sheet import Layout
-from loaders.source import make_source, usable_rows
+from loaders.sheet import Layout, Sheet, to_frame
+from loaders.source import LONGEST, make_source, usable_rows
 from loaders.table import read_sheet
 
 _TERM = ("name", "entity", "word", "argument", "node", "id")
@@ -19,6 +20,16 @@ def read_types(path: Path) -> Source:
 
 def read_classes(path: Path) -> Source:
     return _read_labels(path, "classes", "class", pl.col("class"))
+
+
+def term_types(path: Path | str, pairs: Iterable[tuple[str, str]], facts: Source) -> pl.DataFrame:
+    """The types that a source gives to the terms of its own facts."""
+    sheet = Sheet.of(path, to_frame(enumerate(map(list, pairs)), ["term", "type"]))
+    rows = sheet.cells.select(start="term", end=type_name("type")).drop_nulls().unique()
+    terms = pl.concat(facts.rows["start", "end"]).implode()
+    return rows.filter(
+        pl.col("start").is_in(terms), pl.col("end").str.len_bytes() <= LONGEST["type"]
+    )
 
 
 def type_name(column: str) -> pl.Expr:

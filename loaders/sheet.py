@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from kb.errors import InputError
+from kb.model import SPREADSHEET_WOULD_CHANGE
 
 IGNORED = "-"
 _BATCH_ROWS = 100_000
@@ -50,9 +51,30 @@ class Layout:
 class Sheet:
     """A file's cells as trimmed text, null where empty, with each row's `line` for messages."""
 
-    path: Path
+    path: Path | str
+    """A file, or a database's address."""
     cells: pl.DataFrame
     unit: str = "line"
+
+    @staticmethod
+    def of(path: Path | str, cells: pl.DataFrame, unit: str = "line") -> "Sheet":
+        """Tidy the text, take off the mark that keeps it text in a spreadsheet, drop blank rows."""
+        text = pl.exclude("line").str.normalize("NFC").str.replace_all(r"\s+", " ")
+        text = text.str.strip_chars().str.replace(f"^'({SPREADSHEET_WOULD_CHANGE})", "$1")
+        cells = cells.with_columns(text.replace("", None))
+        return Sheet(path, cells.filter(pl.any_horizontal(pl.exclude("line").is_not_null())), unit)
+
+    def fitted_to(self, layout: Layout) -> "Sheet":
+        """With every column of the layout. A column that has no name must be guessable."""
+        cells = self.cells
+        for column in [name for name in cells.columns if name not in ("line", *layout.names)]:
+            if (name := layout.guess(cells[column])) and name not in cells:
+                cells = cells.rename({column: name})
+            else:
+                remedy = f"Add a header line, with names from: {', '.join(layout.names)}"
+                self.refuse(pl.col(column).is_not_null(), column, "has no name", remedy)
+        absent = (pl.lit(None, pl.String).alias(name) for name in layout.names if name not in cells)
+        return replace(self, cells=cells.with_columns(absent))
 
     def refuse(self, is_bad: pl.Expr, column: str, cause: str, remedy: str) -> None:
         """Stop at the first bad row. `cause` follows the column's name and its value."""

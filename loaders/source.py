@@ -9,19 +9,19 @@ from kb.model import Source, SourceKind
 from loaders.sheet import Layout, Sheet
 
 # Neo4j indexes keys of up to about 8,000 bytes, and a key may join a predicate and two types.
-_LONGEST = {
+LONGEST = {
     **dict.fromkeys(("subject", "object", "term"), 7_000),
     **dict.fromkeys(("predicate", "premise", "hypothesis"), 2_000),
-    **dict.fromkeys(("subject_type", "object_type", "type", "class"), 500),
+    **dict.fromkeys(("subject_type", "object_type", "type_x", "type_y", "type", "class"), 500),
 }
 
 
 def usable_rows(sheet: Sheet, layout: Layout) -> tuple[Sheet, dict[str, int]]:
     """The rows that can be stored, and how many cannot, by reason."""
     faults = {f"no {name}": pl.col(name).is_null() for name in layout.required} | {
-        f"{name} over {_LONGEST[name]:,} bytes": pl.col(name).str.len_bytes() > _LONGEST[name]
+        f"{name} over {LONGEST[name]:,} bytes": pl.col(name).str.len_bytes() > LONGEST[name]
         for name in layout.names
-        if name in _LONGEST
+        if name in LONGEST
     }
     cells, skipped = sheet.cells, {}
     for reason, is_faulty in faults.items():
@@ -36,4 +36,5 @@ def usable_rows(sheet: Sheet, layout: Layout) -> tuple[Sheet, dict[str, int]]:
 def make_source(
     sheet: Sheet, kind: SourceKind, rows: pl.DataFrame, skipped: dict[str, int]
 ) -> Source:
-    return Source(kind, str(sheet.path.resolve()), rows, sheet.cells.height, skipped)
+    name = sheet.path if isinstance(sheet.path, str) else str(sheet.path.resolve())
+    return Source(kind, name, rows, sheet.cells.height, skipped)

@@ -1,15 +1,15 @@
 """Tuple files: subject, predicate and object, with optional count, confidence, types, sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from kb.language.predicates import attach_preposition
-from kb.language.wordnet import WordNet
-from kb.model import Source
+from kb.language.wordnet import load_wordnet
+from kb.model import Source, SourceKind
 from loaders.labels import type_name
-from loaders.sheet import Layout
+from loaders.sheet import Layout, Sheet
 from loaders.source import make_source, usable_rows
 from loaders.table import read_sheet
 
@@ -41,18 +41,27 @@ LAYOUT = Layout(
 )
 
 
-def read_tuples(path: Path, wordnet: WordNet, columns: Sequence[str] | None = None) -> Source:
-    sheet, skipped = usable_rows(read_sheet(path, LAYOUT, columns), LAYOUT)
+def read_tuples(path: Path, columns: Sequence[str] | None = None) -> Source:
+    return facts_source(read_sheet(path, LAYOUT, columns), "tuples", {})
+
+
+def facts_source(sheet: Sheet, kind: SourceKind, skipped: Mapping[str, int]) -> Source:
+    """The facts in a sheet with some of our columns. `skipped` counts what it already lacks."""
+    sheet, unusable = usable_rows(sheet.fitted_to(LAYOUT), LAYOUT)
     facts = sheet.cells.with_columns(
         type_name("subject_type"),
         type_name("object_type"),
         count=sheet.numbers("count", 0, 1e15, "a number of 0 or more").fill_null(1),
         confidence=sheet.numbers("confidence", 0, 1, "between 0 and 1"),
+        start="subject",
+        spelling="predicate",
+        end="object",
     )
-    pairs = facts.select("predicate", "object").iter_rows()
-    spellings, objects = zip(*(attach_preposition(p, o, wordnet) for p, o in pairs), strict=True)
-    facts = facts.with_columns(
-        start="subject", spelling=pl.Series(spellings), end=pl.Series(objects)
-    )
+    if kind == "tuples":
+        pairs, wordnet = facts.select("predicate", "object").iter_rows(), load_wordnet()
+        spellings, ends = zip(*(attach_preposition(p, o, wordnet) for p, o in pairs), strict=True)
+        facts = facts.with_columns(spelling=pl.Series(spellings), end=pl.Series(ends))
     same = ("start", "spelling", "end", "confidence", "subject_type", "object_type", "sentence")
-    return make_source(sheet, "tuples", facts.group_by(same).agg(pl.sum("count")), skipped)
+    return make_source(
+        sheet, kind, facts.group_by(same).agg(pl.sum("count")), {**skipped, **unusable}
+    )

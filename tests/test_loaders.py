@@ -9,7 +9,6 @@ import pytest
 
 from kb.errors import InputError
 from loaders.labels import read_types
-from loaders.rules import read_rules
 from loaders.tuples import read_tuples
 
 ROWS = [("Zoë, Inc.", "owns", "NA"), ("007", "said", 'a "word"'), ("null", "sells", "x;y")]
@@ -54,26 +53,26 @@ def triples(source):
 
 
 @pytest.mark.parametrize("name", SAVED_AS)
-def test_every_format_gives_the_same_tuples(write, wordnet, name):
-    assert triples(read_tuples(write(SAVED_AS[name], name), wordnet)) == sorted(ROWS)
+def test_every_format_gives_the_same_tuples(write, name):
+    assert triples(read_tuples(write(SAVED_AS[name], name))) == sorted(ROWS)
 
 
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("seed", range(10))
-def test_what_the_csv_module_writes_comes_back(write, wordnet, separator, seed):
+def test_what_the_csv_module_writes_comes_back(write, separator, seed):
     rng = random.Random(seed)
     rows = [
         tuple("w" + "".join(rng.choices("aé\"',;|\\#0", k=rng.randrange(6))) for _ in range(3))
         for _ in range(30)
     ]
     path = write(delimited([HEADER, *rows], delimiter=separator), "random.txt")
-    assert triples(read_tuples(path, wordnet)) == sorted(set(rows))
+    assert triples(read_tuples(path)) == sorted(set(rows))
 
 
-def test_optional_columns(write, wordnet):
+def test_optional_columns(write):
     header = (*HEADER, "count", "confidence", "subject_type", "object_type", "sentence")
     row = ("Japan", "annexed", "Okinawa", 2, 0.9, "Country", "__Entity__", "It did.")
-    assert read_tuples(write([header, row, row]), wordnet).rows.to_dicts() == [
+    assert read_tuples(write([header, row, row])).rows.to_dicts() == [
         {
             "start": "Japan",
             "spelling": "annexed",
@@ -87,27 +86,27 @@ def test_optional_columns(write, wordnet):
     ]
 
 
-def test_numbers_without_a_header(write, wordnet):
-    rows = read_tuples(write([("a", "owns", "b", 0.5, 3)]), wordnet).rows
+def test_numbers_without_a_header(write):
+    rows = read_tuples(write([("a", "owns", "b", 0.5, 3)])).rows
     assert rows.select("confidence", "count").rows() == [(0.5, 3)]
 
 
-def test_columns_can_be_named(write, wordnet):
+def test_columns_can_be_named(write):
     path = write([("doc 1", "owns", "a", "b")])
-    source = read_tuples(path, wordnet, ["-", "predicate", "subject", "object"])
+    source = read_tuples(path, ["-", "predicate", "subject", "object"])
     assert triples(source) == [("a", "owns", "b")]
     with pytest.raises(InputError, match="--columns"):
-        read_tuples(path, wordnet, ["subject", "verb", "object"])
+        read_tuples(path, ["subject", "verb", "object"])
 
 
-def test_a_stray_quote_in_tsv_is_text(write, wordnet):
+def test_a_stray_quote_in_tsv_is_text(write):
     rows = [('"a', "owns", "b"), ("c", "owns", 'd"')]
-    assert triples(read_tuples(write(rows), wordnet)) == rows
+    assert triples(read_tuples(write(rows))) == rows
 
 
-def test_skipped_rows_are_counted_by_reason(write, wordnet):
+def test_skipped_rows_are_counted_by_reason(write):
     rows = [("a", "owns", "b"), ("a", "sleeps", ""), ("a", "says", "b" * 7001)]
-    source = read_tuples(write(rows), wordnet)
+    source = read_tuples(write(rows))
     assert (source.rows_read, source.skipped) == (1, {"no object": 1, "object over 7,000 bytes": 1})
 
 
@@ -132,17 +131,12 @@ def test_skipped_rows_are_counted_by_reason(write, wordnet):
         ("bare.csv", "subject,predicate,object\n", "no usable row"),
     ],
 )
-def test_a_malformed_file_names_the_place_and_the_cause(write, wordnet, name, content, message):
+def test_a_malformed_file_names_the_place_and_the_cause(write, name, content, message):
     with pytest.raises(InputError, match=message):
-        read_tuples(write(content, name), wordnet)
+        read_tuples(write(content, name))
 
 
 def test_types_leave_markers_out(write):
     source = read_types(write([("Mars", "Planet"), ("Mars", "god"), ("Mars", "__Entity__")]))
     assert sorted(source.rows.rows()) == [("Mars", "god"), ("Mars", "planet")]
     assert source.skipped == {"marker label": 1}
-
-
-def test_rule_lists(write):
-    assert read_rules(write("die of;die from\n")).rows.rows() == [("die of", "die from", False)]
-    assert read_rules(write([("buy", "sell to", "TRUE")])).rows.rows() == [("buy", "sell to", True)]

@@ -10,6 +10,7 @@ from typer import Option
 from kb.model import Method
 from kb.settings import (
     Filter,
+    GraphLayout,
     GraphSettings,
     IspSettings,
     LedirSettings,
@@ -59,7 +60,7 @@ def _panel(title: str) -> Callable[[str], Any]:
 
 
 _graph, _ledir, _preferences = _panel("Typed graphs"), _panel("LEDIR"), _panel("Preferences")
-_solver, _isp = _panel("Solver"), _panel("ISP")
+_solver, _isp, _source = _panel("Solver"), _panel("ISP"), _panel("Your Neo4j graph")
 
 
 def solver_options(
@@ -110,6 +111,20 @@ def learning_options(
         LedirSettings(model, alpha, beta, cutoff, min_similarity=min_similarity),
         GraphSettings(scorer, log_eta, max_typed_predicates),
         solver_settings,
+    )
+
+
+def layout_options(
+    node_key: Annotated[
+        list[str] | None, _source("The property that names a node. By default name, id or title.")
+    ] = None,
+    predicate_property: Annotated[
+        str | None, _source("The relationship property that holds the predicate.")
+    ] = None,
+    skip: Annotated[list[str] | None, _source("A label or relationship type to leave out.")] = None,
+) -> GraphLayout:
+    return GraphLayout(
+        tuple(node_key or GraphLayout.node_key), predicate_property, tuple(skip or ())
     )
 
 

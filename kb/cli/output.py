@@ -89,8 +89,7 @@ def describe_rules(rules: Sequence[Rule]) -> Iterator[str]:
     """A line for each rule. Two that are each other's converse share the line of the weaker."""
     places = {_identity(rule): place for place, rule in enumerate(rules)}
     for place, rule in enumerate(rules):
-        types = (rule.type_y, rule.type_x) if rule.swapped else (rule.type_x, rule.type_y)
-        converse = places.get((rule.hypothesis, rule.premise, rule.swapped, *types))
+        converse = places.get((rule.hypothesis, rule.premise, rule.swapped, *rule.hypothesis_types))
         if converse is None or converse <= place:
             text = str(rule) if converse is None else str(rule).replace(" ⇒ ", " ⇔ ")
             yield f"{rule.score:.2f}  {text}{'  (unproven)' if rule.proven is False else ''}"

@@ -16,7 +16,7 @@ from kb.cli.output import (
     note,
     say,
 )
-from kb.model import Application
+from kb.model import Application, ExportFormat
 from kb.settings import IspSettings
 
 app = Typer()
@@ -107,6 +107,27 @@ def ask(
         say(*describe_answer(answer))
     if not answers:
         note("No stored fact answers that, directly or through a rule.")
+
+
+@app.command()
+def export(
+    file: Annotated[Path, Argument(help="The file to write; its ending gives the format.")],
+    format: Annotated[ExportFormat | None, Option(help="The format, whatever the ending.")] = None,
+    method: MethodOption = "graph",
+    facts: Annotated[bool, Option("--facts", help="Write the facts, not the rules.")] = False,
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """Write the rules or the facts to a file.
+
+    Example: kb export synonyms.txt --format solr
+    """
+    with kb.KnowledgeBase.open(db) as base:
+        count = base.export(file, format=format, method=method, facts=facts)
+    if json:
+        json_lines([{"file": str(file), "rows": count}])
+    else:
+        say(f"Wrote {count:,} {'facts' if facts else 'rules'} to {file}.")
 
 
 @app.command()

@@ -6,7 +6,15 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import kb
-from kb.cli.options import DEFAULT_DB, Columns, Db, Json, learning_options, option_group
+from kb.cli.options import (
+    DEFAULT_DB,
+    Columns,
+    Db,
+    Json,
+    layout_options,
+    learning_options,
+    option_group,
+)
 from kb.cli.output import (
     describe_loaded,
     describe_report,
@@ -16,7 +24,7 @@ from kb.cli.output import (
     say,
 )
 from kb.model import SourceKind, Step, Summary
-from kb.settings import Settings
+from kb.settings import GraphLayout, Settings
 
 app = Typer()
 _BEST_RULES = 20
@@ -24,9 +32,14 @@ _BEST_RULES = 20
 
 @app.command()
 @option_group("settings", learning_options)
+@option_group("layout", layout_options)
 def build(
     settings: Settings,
-    files: Annotated[list[Path] | None, Argument(help="Tuple files.")] = None,
+    layout: GraphLayout,
+    files: Annotated[
+        list[Path] | None, Argument(help="Tuple files, documents, or folders of documents.")
+    ] = None,
+    graph: Annotated[list[str] | None, Option(help="The address of your own Neo4j graph.")] = None,
     types: Annotated[list[Path] | None, Option(help="A file of terms and their types.")] = None,
     classes: Annotated[list[Path] | None, Option(help="A file of terms and classes.")] = None,
     rules: Annotated[list[Path] | None, Option(help="A file of candidates for LEDIR.")] = None,
@@ -41,6 +54,8 @@ def build(
     with progress_bars() as progress, kb.KnowledgeBase.open(db, progress) as base:
         summary = base.build(
             files or (),
+            graph=graph or (),
+            layout=layout,
             types=types or (),
             classes=classes or (),
             rules=rules or (),
@@ -54,9 +69,11 @@ def build(
 
 
 @app.command()
+@option_group("layout", layout_options)
 def load(
+    layout: GraphLayout,
     kind: Annotated[SourceKind, Argument(help="What the files hold.")],
-    files: Annotated[list[Path], Argument(help="TSV, CSV, JSON Lines or Parquet.")],
+    files: Annotated[list[str], Argument(help="Files, folders of text, or a graph's address.")],
     columns: Columns = None,
     db: Db = DEFAULT_DB,
     json: Json = False,
@@ -66,7 +83,7 @@ def load(
     Example: kb load tuples facts.tsv
     """
     with progress_bars() as progress, kb.KnowledgeBase.open(db, progress) as base:
-        loaded = base.load(kind, files, columns=_split(columns))
+        loaded = base.load(kind, files, columns=_split(columns), layout=layout)
     _show(Summary(loaded=loaded), json)
 
 

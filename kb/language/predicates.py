@@ -215,7 +215,7 @@ def _guess_verb(word: str, wordnet: WordNet) -> list[str]:
 def _is_past(word: str, verb: str, wordnet: WordNet) -> bool:
     if word == verb:
         return verb in words.UNCHANGED_PARTICIPLES
-    irregular = wordnet.is_irregular(word, verb) and not word.endswith(("ing", "s"))
+    irregular = word in wordnet.irregular_forms(verb) and not word.endswith(("ing", "s"))
     return irregular or word.endswith("ed")
 
 

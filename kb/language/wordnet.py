@@ -55,8 +55,8 @@ class WordNet:
             ]
         return sorted(dict.fromkeys(s for s in stems if s in known), key=lambda s: -known[s])
 
-    def is_irregular(self, form: str, verb: str) -> bool:
-        return verb in self._irregular.get(("v", form), ())
+    def irregular_forms(self, verb: str) -> list[str]:
+        return self._inflections.get(verb, [])
 
     def is_mostly(self, word: str, pos: str) -> bool:
         """Whether a base form is used as this part of speech more than as any other."""
@@ -139,6 +139,11 @@ class WordNet:
     @cached_property
     def _proper(self) -> set[tuple[str, int]]:
         return set(self._senses_of("n").filter("proper").select("lemma", "synset").iter_rows())
+
+    @cached_property
+    def _inflections(self) -> dict[str, list[str]]:
+        forms = self._table("irregular").filter(pos="v").group_by("lemma").agg("form")
+        return dict(forms.iter_rows())
 
     @cached_property
     def _irregular(self) -> dict[tuple[str, str], list[str]]:

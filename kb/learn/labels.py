@@ -8,7 +8,7 @@ from kb.language.terms import Head
 from kb.language.wordnet import WordNet
 from kb.schema import UNTYPED
 
-# The `source` of labels that no file gave. A file's source is an absolute path.
+# The `source` of labels that no file gave. A user's source is an absolute path or an address.
 FROM_FACTS, FROM_SPELLING, FROM_WORDNET, FROM_TYPES, BY_DEFAULT = DERIVED = (
     "facts",
     "spelling",

@@ -26,7 +26,11 @@ def ask(
     x, predicate, y = question
     if x == y == UNKNOWN:
         raise KbError(f'Name one of the two terms, as in: kb ask "?" "{predicate}" TERM')
-    rules = [rule for rule in rules_about(store, method, predicate) if rule.hypothesis == predicate]
+    rules = [
+        rule
+        for rule in rules_about(store, method, predicate, wordnet)
+        if rule.hypothesis == predicate
+    ]
     premises = sorted({predicate, *(rule.premise for rule in rules)})
     facts = store.query("facts_about", key=term_key(y if x == UNKNOWN else x), predicates=premises)
 

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection
+from dataclasses import replace
 
 from kb.errors import UnknownPredicateError
 from kb.language.matching import PredicateMatcher, lookup_keys
@@ -35,10 +36,32 @@ def best_rules(store: Store, method: Method, limit: int | None) -> list[Rule]:
     return list(map(_rule, rows))
 
 
-def rules_about(store: Store, method: Method, predicate: str) -> list[Rule]:
+def rules_about(store: Store, method: Method, predicate: str, wordnet: WordNet) -> list[Rule]:
     """The rules with this premise or hypothesis, the best first."""
-    rules = map(_rule, store.query(f"{method}_rules_about", predicate=predicate))
+    if method == "listed":
+        rules = _listed_about(store, predicate, wordnet)
+    else:
+        rules = list(map(_rule, store.query(f"{method}_rules_about", predicate=predicate)))
     return sorted(rules, key=lambda rule: (-rule.score, str(rule)))
+
+
+def _listed_about(store: Store, predicate: str, wordnet: WordNet) -> list[Rule]:
+    """Loaded rules, under the stored names of their predicates. Their types are not ours."""
+    listed = list(
+        map(_rule, store.query("listed_rules_about", keys=lookup_keys(predicate, wordnet)))
+    )
+    names = match_predicates(store, {s for r in listed for s in (r.premise, r.hypothesis)}, wordnet)
+    named = {
+        replace(
+            rule,
+            premise=names.get(rule.premise, rule.premise),
+            hypothesis=names.get(rule.hypothesis, rule.hypothesis),
+            type_x=None,
+            type_y=None,
+        )
+        for rule in listed
+    }
+    return [rule for rule in named if predicate in (rule.premise, rule.hypothesis)]
 
 
 def _rule(row: Row) -> Rule:

@@ -21,6 +21,8 @@ from kb.schema import Table, joined_key
 _SCHEMA_SHARE = 0.1
 _TABLE_OF: dict[SourceKind, Table] = {
     "tuples": schema.FACT,
+    "text": schema.FACT,
+    "graph": schema.FACT,
     "types": schema.HAS_TYPE,
     "classes": schema.MEMBER_OF,
     "rules": schema.LISTED_RULE,
@@ -42,13 +44,12 @@ def remove_source(draft: Draft, name: str, wordnet: WordNet, progress: Progress)
     sources = draft[schema.SOURCE]
     names = sources["name"].unique().sort().to_list()
     path = str(Path(name).expanduser().resolve())
-    matches = [path] if path in names else [known for known in names if Path(known).name == name]
+    exact = [known for known in names if known in (name, path)]
+    matches = exact or [known for known in names if Path(known).name == name]
     if len(matches) != 1:
         choices = ", ".join(matches or names) or "nothing is loaded"
         raise KbError(f"{name} does not name one loaded source. Give one of: {choices}.")
-    for kind in sources.filter(name=matches[0])["kind"]:
-        draft[_TABLE_OF[kind]] = draft[_TABLE_OF[kind]].remove(source=matches[0])
-    draft[schema.SOURCE] = sources.remove(name=matches[0])
+    _remove(draft, sources.filter(name=matches[0]))
     _index(draft, wordnet, progress)
     return str(matches[0])
 
@@ -59,23 +60,39 @@ def given(labels: pl.DataFrame) -> pl.DataFrame:
 
 
 def _add(draft: Draft, source: Source) -> Loaded:
-    digest = hashlib.sha256(source.rows.sort(pl.all()).write_csv().encode()).hexdigest()
-    key, sources = f"{source.kind}:{source.name}", draft[schema.SOURCE]
-    changed = sources.filter(id=key, digest=digest).is_empty()
+    table = _TABLE_OF[source.kind]
+    parts = {table: source.rows} | ({} if source.types is None else {schema.HAS_TYPE: source.types})
+    digest = hashlib.sha256(source.kind.encode())
+    for rows in parts.values():
+        for batch in rows.sort(pl.all()).iter_slices():
+            digest.update(batch.write_csv().encode())
+    key = f"{table}:{source.name}"
+    changed = draft[schema.SOURCE].filter(id=key, digest=digest.hexdigest()).is_empty()
     if changed:
-        table = _TABLE_OF[source.kind]
-        rows = source.rows.with_columns(source=pl.lit(source.name))
-        if source.kind == "tuples":
-            rows = rows.with_columns(predicate="spelling")
-        elif source.kind == "rules":
-            rows = rows.with_columns(id=joined_key("premise", "hypothesis", "swapped", "source"))
-        draft[table] = pl.concat([draft[table].remove(source=source.name), table.conform(rows)])
-        entry = (key, source.kind, source.name, digest, source.rows_read)
-        skipped = sum(source.skipped.values())
-        draft[schema.SOURCE] = sources.remove(id=key).vstack(
-            schema.SOURCE.frame([(*entry, skipped)])
-        )
+        _remove(draft, draft[schema.SOURCE].filter(id=key))
+        for table, rows in parts.items():
+            rows = rows.with_columns(source=pl.lit(source.name))
+            if table is schema.FACT:
+                rows = rows.with_columns(predicate="spelling")
+            elif table is schema.LISTED_RULE:
+                rows = (
+                    rows.sort(pl.all())
+                    .with_row_index()
+                    .with_columns(id=joined_key("source", "index"))
+                )
+            draft[table] = draft[table].vstack(table.conform(rows))
+        counts = source.rows_read, sum(source.skipped.values())
+        entry = schema.SOURCE.frame([(key, source.kind, source.name, digest.hexdigest(), *counts)])
+        draft[schema.SOURCE] = draft[schema.SOURCE].vstack(entry)
     return Loaded(source.kind, source.name, source.rows_read, source.skipped, changed)
+
+
+def _remove(draft: Draft, sources: pl.DataFrame) -> None:
+    for key, kind, name in sources.select("id", "kind", "name").iter_rows():
+        table = _TABLE_OF[kind]
+        for affected in (table, schema.HAS_TYPE) if table is schema.FACT else (table,):
+            draft[affected] = draft[affected].remove(source=name)
+        draft[schema.SOURCE] = draft[schema.SOURCE].remove(id=key)
 
 
 def _index(draft: Draft, wordnet: WordNet, progress: Progress) -> None:
@@ -93,7 +110,11 @@ def _index_predicates(draft: Draft, wordnet: WordNet) -> None:
     facts = draft[schema.FACT].drop("predicate")
     spellings = facts["spelling"].unique()
     looks_named = pl.col("spelling").is_in(list(filter(is_identifier, spellings)))
-    of_schema = facts.filter(looks_named, looks_named.mean().over("source") > _SCHEMA_SHARE)
+    is_in_graph = pl.col("source").is_in(
+        draft[schema.SOURCE].filter(kind="graph")["name"].implode()
+    )
+    is_named = looks_named & (looks_named.mean().over("source") > _SCHEMA_SHARE)
+    of_schema = facts.select("spelling", "source").filter(is_named | is_in_graph)
     named = name_predicates(spellings, set(of_schema["spelling"].unique()), wordnet)
     names = pl.DataFrame(
         [(spelling, *predicate) for spelling, predicate in named.items()],

@@ -6,9 +6,9 @@ transaction swaps the labels.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
@@ -24,25 +24,29 @@ from kb.store.base import Reader, Row, Store
 
 T = TypeVar("T")
 
+_SCHEMES = {"bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc"}
 _ONE_TRANSACTION_ROWS = 200_000
 
 
 class Neo4jStore(Store):
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, prefixes: Sequence[str] = ("NEO4J",)) -> None:
+        """The login comes from the environment, under the first prefix that has each part."""
+        username, password, self.database = (
+            next(filter(None, (os.environ.get(f"{prefix}_{part}") for prefix in prefixes)), None)
+            for part in ("USERNAME", "PASSWORD", "DATABASE")
+        )
+        self._login = f"{prefixes[0]}_USERNAME and {prefixes[0]}_PASSWORD"
         if "@" in address:
-            raise StoreError(
-                "A Neo4j address holds no user or password. "
-                "Set NEO4J_USERNAME and NEO4J_PASSWORD instead."
-            )
+            raise StoreError(f"A Neo4j address holds no user or password. Set {self._login}.")
+        if address.partition("://")[0] not in _SCHEMES:
+            raise StoreError(f"{address} is not a Bolt address, such as bolt://localhost:7687.")
         self.location = address
-        self._database = os.environ.get("NEO4J_DATABASE") or None
         self._lock: neo4j.Transaction | None = None
-        password = os.environ.get("NEO4J_PASSWORD")
         try:
             urlsplit(address).port  # noqa: B018  (raises on a malformed port)
             self._driver = neo4j.GraphDatabase.driver(
                 address,
-                auth=(os.environ.get("NEO4J_USERNAME", "neo4j"), password) if password else None,
+                auth=(username or "neo4j", password) if password else None,
                 connection_timeout=10,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
@@ -61,6 +65,11 @@ class Neo4jStore(Store):
 
     def run(self, statement: str, parameters: Row) -> list[Row]:
         return self._execute(statement, parameters, neo4j.RoutingControl.READ, neo4j.Result.data)
+
+    def stream(self, statement: str, parameters: Row) -> Iterator[list[Any]]:
+        """The rows of a read statement, as they arrive."""
+        with self._errors(), self._session(neo4j.READ_ACCESS) as session:
+            yield from map(list, session.run(statement, parameters))
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -151,13 +160,15 @@ class Neo4jStore(Store):
     ) -> T:
         with self._errors():
             return self._driver.execute_query(
-                statement, parameters, routing, self._database, result_transformer_=transform
+                statement, parameters, routing, self.database, result_transformer_=transform
             )
 
-    def _session(self) -> neo4j.Session:
+    def _session(self, access: str = neo4j.WRITE_ACCESS) -> neo4j.Session:
         # Shared bookmarks let reads on a cluster see what this store has written.
         bookmarks = self._driver.execute_query_bookmark_manager
-        return self._driver.session(database=self._database, bookmark_manager=bookmarks)
+        return self._driver.session(
+            database=self.database, default_access_mode=access, bookmark_manager=bookmarks
+        )
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -165,8 +176,7 @@ class Neo4jStore(Store):
             yield
         except AuthError:
             raise StoreError(
-                f"Neo4j at {self.location} refused the login. "
-                "Set NEO4J_USERNAME and NEO4J_PASSWORD."
+                f"Neo4j at {self.location} refused the login. Set {self._login}."
             ) from None
         except Neo4jError as error:
             remedy = " Raise server.memory.heap.max_size." * ("Memory" in str(error.code))
@@ -176,5 +186,5 @@ class Neo4jStore(Store):
             cause = str(error).splitlines()[0].rstrip(":.")
             raise StoreError(
                 f"Cannot reach Neo4j at {self.location}: {cause}. "
-                "Start the server (`make neo4j` or `docker compose up`), or check --db."
+                "Start the server (`make neo4j` or `docker compose up`), or check the address."
             ) from error

@@ -1,0 +1,43 @@
+"""entGraph's input, where a relation names the two slots of a CCG parse: `(visit.1,visit.2)`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from kb.language import words
+from kb.language.wordnet import load_wordnet
+
+_RELATION = re.compile(r"\((?P<above>.*__)?\((?P<left>.*?)\.(?P<i>\d),(?P<right>.*)\.(?P<j>\d)\)::")
+
+
+def entgraph_rows(line: dict[str, Any]) -> Iterator[list[str] | str]:
+    """Each relation as a tuple, or the reason why no English predicate stands for it."""
+    for relation in (entry["r"] for entry in line["rels"]):
+        _, x, y, *_ = relation.split("::")
+        match = _RELATION.match(relation)
+        if match and match["above"] not in (None, "NEG__"):
+            yield "under another verb"
+        elif match and (predicate := _predicate(match)):
+            yield [x, "not " * bool(match["above"]) + predicate, y, "", line.get("s", "")]
+        else:
+            yield "not between a subject and an object"
+
+
+def _predicate(match: re.Match[str]) -> str | None:
+    left, right = match["left"].split("."), match["right"].split(".")
+    if match["j"] != "2" or right[: len(left)] != left:
+        return None
+    if match["i"] == "1":
+        return "be " * (left[0] in words.PREPOSITIONS) + " ".join(right)
+    # From a verb's object to one of its prepositions: the passive.
+    if match["i"] == "2" and len(right) > len(left) and words.PREPOSITIONS.isdisjoint(left):
+        return " ".join(["be", _participle(left[0]), *right[1:]])
+    return None
+
+
+def _participle(verb: str) -> str:
+    forms = [f for f in load_wordnet().irregular_forms(verb) if not f.endswith(("ing", "s"))]
+    if forms:
+        return max(forms, key=lambda form: (form.endswith(("n", "ne")), "u" in form))
+    is_unchanged = verb in words.UNCHANGED_PARTICIPLES or verb.endswith("ed")
+    return verb if is_unchanged else f"{verb.removesuffix('e')}ed"

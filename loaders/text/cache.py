@@ -1,0 +1,67 @@
+"""Extraction on all cores. Each batch's result is kept on disk, so a stopped run resumes."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from joblib import Parallel, cpu_count, delayed
+from platformdirs import user_cache_path
+
+from kb.errors import KbError
+from loaders.text.extract import extract_paragraphs
+from loaders.text.parser import parser_version
+
+_BATCH_CHARACTERS = 200_000
+
+
+def extract_all(paragraphs: Iterable[str], is_small: bool) -> Iterator[Path]:
+    """A file of findings for each batch. Only a few batches are in memory at a time."""
+    jobs = (delayed(_extract)(batch, _file_for(batch)) for batch in _batches(paragraphs))
+    workers = 1 if is_small else cpu_count()
+    try:
+        yield from Parallel(workers, return_as="generator", batch_size=1)(jobs)
+    except OSError as error:
+        remedy = "Free some space there, or set KB_CACHE to another folder."
+        raise KbError(f"Cannot keep parsed text in {_folder()}: {error}. {remedy}") from None
+
+
+def _batches(paragraphs: Iterable[str]) -> Iterator[list[str]]:
+    batch, size = [], 0
+    for paragraph in paragraphs:
+        batch.append(paragraph)
+        size += len(paragraph)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _extract(batch: list[str], file: Path) -> Path:
+    if not file.exists():
+        # It holds the user's sentences, so it is theirs alone to read.
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        partial = file.with_suffix(f".{os.getpid()}")
+        with partial.open("wb") as stream:
+            extract_paragraphs(batch).write_parquet(stream)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(file)
+    return file
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("KB_CACHE") or user_cache_path("kb")).absolute() / "text"
+
+
+def _file_for(batch: list[str]) -> Path:
+    content = "\n".join([parser_version(), os.environ.get("KB_WORDNET", ""), *batch]).encode()
+    return _folder() / f"{hashlib.sha256(_extractor_code() + content).hexdigest()}.parquet"
+
+
+@cache
+def _extractor_code() -> bytes:
+    """Part of each key, so that a changed extractor never meets old results."""
+    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
