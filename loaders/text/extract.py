@@ -19,6 +19,9 @@ FINDINGS = pl.Schema(
 # "A member", "an example" and "a part" fall here, and say nothing of what a thing is.
 _VAGUE = {"act", "attribute", "cognition", "motive", "relation", "shape", "quantity"}
 
+# What the text says outright counts for more than the guess of the entity recogniser.
+_PATTERN_VOTES = 2
+
 EntityTyper = Callable[[Sequence[tuple[Sentence, Word]]], list[str | None]]
 
 
@@ -52,7 +55,7 @@ def extract(sentences: Iterable[Sentence], entity_types: EntityTyper | None = No
                 and (name := term(instance))
                 and (head := guess_head(kind.lower, wordnet))
             ):
-                votes += [(name, supersense) for supersense in head.types(wordnet) - _VAGUE]
+                votes += [(name, label) for label in head.types(wordnet) - _VAGUE] * _PATTERN_VOTES
     if entity_types:
         unsure = {
             name: at for name, at in mentions.items() if name and not _is_known(name, wordnet)

@@ -20,7 +20,7 @@ def noun_phrase(noun: Word) -> list[Word]:
         owner = preposition.first("pobj")
         if preposition.lower == "of" and preposition.index == last + 1 and owner:
             phrase += [preposition, *noun_phrase(owner)]
-    return [word for word in phrase if word.tag not in _QUOTES]
+    return [word for word in phrase if word is noun or word.tag not in _QUOTES]
 
 
 def term(noun: Word) -> str | None:
@@ -34,7 +34,7 @@ def term(noun: Word) -> str | None:
     ):
         return None
     text = written(phrase)
-    return text if text[0].isalnum() and len(noun.lower) > 1 else None
+    return text if text[:1].isalnum() and len(noun.lower) > 1 else None
 
 
 def is_denied(noun: Word) -> bool:

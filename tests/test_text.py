@@ -1,0 +1,198 @@
+import gzip
+import json
+import os
+import random
+from importlib.metadata import PackageNotFoundError
+from importlib.util import find_spec
+
+import pytest
+
+from kb import KbError
+from kb.errors import InputError
+from loaders.text import cache, parser, read_text
+from loaders.text.documents import paragraphs
+from loaders.text.extract import extract
+from loaders.text.tree import Word, link
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("KB_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def model():
+    if not find_spec(parser.MODEL):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{parser.MODEL} is not installed")
+
+
+def triples(source):
+    return set(source.rows.select("start", "spelling", "end").rows())
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Japan annexed the island.", ["Japan|annexed|the island"]),
+        ("The board called off the merger.", ["The board|called off|the merger"]),
+        ("The river flows into the sea.", ["The river|flows into|the sea"]),
+        ("The island was annexed by Japan.", ["The island|was annexed by|Japan"]),
+        ("Paris is the capital of France.", ["Paris|is the capital of|France"]),
+        ("Orwell is the novel's author.", ["Orwell|is author of|the novel"]),
+        ("Zinc is similar to cadmium.", ["Zinc|is similar to|cadmium"]),
+        ("We saw Lima, the capital of Peru.", ["Lima|is the capital of|Peru"]),
+        ("He met a man who owns a farm.", ["a man|owns|a farm"]),
+        ("She read the book that Orwell wrote.", ["Orwell|wrote|the book"]),
+        ("Cats and dogs eat meat.", ["Cats|eat|meat", "dogs|eat|meat"]),
+        ("The firm did not buy the mill.", ["The firm|did not buy|the mill"]),
+        ("The snake has no legs.", ["The snake|has no|legs"]),
+        ("Italy took part in the war.", ["Italy|took part in|the war"]),
+        ("It annexed the island.", []),
+        ("No country annexed the island.", []),
+        ("Did Japan annex the island?", []),
+        ("Critics claim that Japan annexed the island.", []),
+        ("If Japan annexes the island, we will leave.", []),
+    ],
+)
+def test_constructions(model, sentence, expected):
+    facts = extract(parser.parse([sentence])).drop_nulls("predicate")
+    assert (
+        sorted("|".join(row) for row in facts["subject", "predicate", "object"].rows()) == expected
+    )
+
+
+def test_patterns_and_entities_give_types(model, write):
+    text = (
+        "Traders sold drugs such as Zorvex and Quellin. Zorvex cures fever. Quellin causes pain. "
+        "Blorvik is a town. Blorvik exports fish. Marie Curie discovered radium in 1898."
+    )
+    types = dict(read_text(write(text, "a.txt")).types.rows())
+    assert types.items() >= {("Zorvex", "artifact"), ("Blorvik", "location")}
+    assert types["Quellin"] == "artifact"
+
+
+SENTENCES = ["Japan annexed the island in the spring.", "The river flows into the sea."]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("wrapped.txt", "Title\n\nJapan annexed the\nisland in the spring.\n" + SENTENCES[1]),
+        ("windows.txt.gz", gzip.compress(("\ufeff" + "\r\n".join(SENTENCES)).encode())),
+        ("wiki_00", '<doc id="1" title="T">\nT\n\n{}\n{}\n</doc>\n'.format(*SENTENCES)),
+        ("lines.jsonl", "\n".join(json.dumps({"id": 1, "text": text}) for text in SENTENCES)),
+    ],
+)
+def test_document_formats(write, name, content):
+    assert list(paragraphs(write(content, name))) == SENTENCES
+
+
+def test_a_folder_of_documents_is_built_and_asked(model, base, write, tmp_path):
+    (tmp_path / "documents").mkdir()
+    write(SENTENCES[0], "documents/a.txt")
+    write(SENTENCES[1], "documents/b.md")
+    write(b"\x89PNG", "documents/c.png")
+    [loaded] = base.build(tmp_path / "documents").loaded
+    assert (loaded.kind, loaded.rows, loaded.skipped) == ("text", 2, {".png file": 1})
+    [answer] = base.ask("?", "annex", "island")
+    assert (answer.answer, answer.fact.sentence) == ("Japan", SENTENCES[0])
+
+
+def test_a_stopped_run_resumes(model, write, monkeypatch):
+    monkeypatch.setattr(cache, "_BATCH_CHARACTERS", 1)
+    path, parsed, extract_paragraphs = (
+        write("\n".join(SENTENCES), "a.txt"),
+        [],
+        cache.extract_paragraphs,
+    )
+
+    def stop_at_the_second(batch):
+        parsed.extend(batch)
+        if len(parsed) == 2:
+            raise KeyboardInterrupt
+        return extract_paragraphs(batch)
+
+    monkeypatch.setattr(cache, "extract_paragraphs", stop_at_the_second)
+    with pytest.raises(KeyboardInterrupt):
+        read_text(path)
+    assert len(triples(read_text(path))) == 2
+    assert parsed == [*SENTENCES, SENTENCES[1]]
+
+
+def test_worker_processes_find_the_same(model, write, monkeypatch, tmp_path):
+    monkeypatch.setattr(cache, "_BATCH_CHARACTERS", 1)
+    path = write("\n".join(SENTENCES), "a.txt")
+    alone = triples(read_text(path))
+    monkeypatch.setenv("KB_CACHE", str(tmp_path / "another"))
+    monkeypatch.setattr("loaders.text._ONE_PROCESS_BYTES", 0)
+    assert triples(read_text(path)) == alone
+
+
+def test_a_missing_model_gets_the_install_command(write, monkeypatch):
+    def version(name):
+        if name == parser.MODEL:
+            raise PackageNotFoundError(name)
+        return "3.8"
+
+    monkeypatch.setattr(parser, "version", version)
+    with pytest.raises(KbError, match="python -m spacy download en_core_web_sm"):
+        read_text(write(SENTENCES[0], "a.txt"))
+
+
+def conllu(*sentences):
+    """From words written as form/tag/head/label."""
+
+    def line(index, word):
+        form, tag, head, label = word.split("/")
+        return "\t".join([str(index), form, "_", "_", tag, "_", head, label, "_", "_"])
+
+    blocks = ([line(*word) for word in enumerate(words.split(), 1)] for words in sentences)
+    return "".join("# a comment\n" + "\n".join(block) + "\n\n" for block in blocks)
+
+
+def test_conllu_needs_no_parser(write):
+    content = conllu(
+        "Paris/NNP/4/nsubj is/VBZ/4/cop the/DT/4/det capital/NN/0/root of/IN/6/case France/NNP/4/nmod",
+        "Gaul/NNP/4/nsubj:pass was/VBD/4/aux:pass not/RB/4/advmod taken/VBN/0/root by/IN/6/case "
+        "Attila/NNP/4/obl:agent",
+        "New/NNP/3/nsubj York/NNP/1/flat trades/VBZ/0/root with/IN/5/case Peru/NNP/3/obl",
+        "Lima/NNP/4/nsubj is/VBZ/4/cop in/IN/4/case Peru/NNP/0/root",
+    )
+    assert triples(read_text(write(content, "a.conllu"))) == {
+        ("Paris", "is the capital of", "France"),
+        ("Gaul", "was not taken by", "Attila"),
+        ("New York", "trades with", "Peru"),
+        ("Lima", "is in", "Peru"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("1\tword\n", "line 1: this is not a parsed"), (conllu("a/NN/2/obj b/NN/1/obj"), "a cycle")],
+)
+def test_malformed_conllu(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_text(write(content, "a.conllu"))
+
+
+def test_no_tree_breaks_the_extractor():
+    rng = random.Random(0)
+    forms = (
+        ["of", "as", "no", "that", "who", "by", "it", "had", "other", "such", "like", "one", "between", "but", "1879", "out", "dog", "(", "Rome"]
+    )
+    tags = ["NN", "NNS", "NNP", "VBD", "VBN", "VBG", "VBZ", "JJ", "CD", "PRP", "IN", "-LRB-", "WDT"]
+    labels = ["nsubj", "nsubjpass", "dobj", "attr", "acomp", "oprd", "prep", "pobj", "pcomp", "agent", "conj", "cc", "relcl", "acl", "advcl", "xcomp", "ccomp", "appos", "poss", "det", "amod", "compound", "aux", "auxpass", "neg", "prt", "advmod", "mark"]
+
+    def sentence():
+        words = [
+            Word(index, rng.choice(forms) + " ", rng.choice(tags), rng.choice(labels))
+            for index in range(rng.randint(1, 7))
+        ]
+        order = rng.sample(words, len(words))
+        for place, word in enumerate(order[1:], start=1):
+            word.head = order[rng.randrange(place) // rng.randint(1, 2)]
+        return link(words)
+
+    facts = extract(sentence() for _ in range(40_000)).drop_nulls("predicate")
+    assert facts.height
+    assert not facts["subject"].null_count() + facts["object"].null_count()
