@@ -41,10 +41,14 @@ def build(db, *files, **inputs):
         return base.build(files, **inputs)
 
 
-def test_both_stores_hold_and_answer_the_same(sample_db, neo4j_db, either_way):
-    build(neo4j_db, FACTS, types=TYPES)
-    assert contents(neo4j_db) == contents(sample_db)
-    with closing(open_store(sample_db)) as embedded, closing(open_store(neo4j_db)) as server:
+def test_both_stores_hold_and_answer_the_same(neo4j_db, either_way, tmp_path, write):
+    folder, rules = tmp_path / "kb.db", write([("annexed", "controls")])
+    for db in (folder, neo4j_db):
+        build(db, FACTS, types=TYPES)
+        with KnowledgeBase.open(db) as base:
+            base.load("rules", rules)
+    assert contents(neo4j_db) == contents(folder)
+    with closing(open_store(folder)) as embedded, closing(open_store(neo4j_db)) as server:
         for name in cypher.names():
             wanted = cypher.parameters(cypher.load(name))
             for values in (NOTHING, PARAMETERS):

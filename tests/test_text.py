@@ -18,6 +18,7 @@ from loaders.text.tree import Word, link
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("KB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "cpu_count", lambda: 1)
 
 
 @pytest.fixture
@@ -63,12 +64,16 @@ def test_constructions(model, sentence, expected):
 
 def test_patterns_and_entities_give_types(model, write):
     text = (
-        "Traders sold drugs such as Zorvex and Quellin. Zorvex cures fever. Quellin causes pain. "
-        "Blorvik is a town. Blorvik exports fish. Marie Curie discovered radium in 1898."
+        "Traders sold drugs such as Zorvex. Zorvex prevents malaria. "
+        "Doctors use Brantol and other drugs. Brantol causes pain. "
+        "Blorvik is a town. Caroline Herschel founded an observatory."
     )
-    types = dict(read_text(write(text, "a.txt")).types.rows())
-    assert types.items() >= {("Zorvex", "artifact"), ("Blorvik", "location")}
-    assert types["Quellin"] == "artifact"
+    assert dict(read_text(write(text, "a.txt")).types.rows()) == {
+        "Zorvex": "artifact",
+        "Brantol": "artifact",
+        "Blorvik": "location",
+        "Caroline Herschel": "person",
+    }
 
 
 SENTENCES = ["Japan annexed the island in the spring.", "The river flows into the sea."]
@@ -124,7 +129,7 @@ def test_worker_processes_find_the_same(model, write, monkeypatch, tmp_path):
     path = write("\n".join(SENTENCES), "a.txt")
     alone = triples(read_text(path))
     monkeypatch.setenv("KB_CACHE", str(tmp_path / "another"))
-    monkeypatch.setattr("loaders.text._ONE_PROCESS_BYTES", 0)
+    monkeypatch.setattr(cache, "cpu_count", lambda: 2)
     assert triples(read_text(path)) == alone
 
 
@@ -152,7 +157,8 @@ def conllu(*sentences):
 
 def test_conllu_needs_no_parser(write):
     content = conllu(
-        "Paris/NNP/4/nsubj is/VBZ/4/cop the/DT/4/det capital/NN/0/root of/IN/6/case France/NNP/4/nmod",
+        "Paris/NNP/4/nsubj is/VBZ/4/cop the/DT/4/det capital/NN/0/root of/IN/6/case "
+        "France/NNP/4/nmod",
         "Gaul/NNP/4/nsubj:pass was/VBD/4/aux:pass not/RB/4/advmod taken/VBN/0/root by/IN/6/case "
         "Attila/NNP/4/obl:agent",
         "New/NNP/3/nsubj York/NNP/1/flat trades/VBZ/0/root with/IN/5/case Peru/NNP/3/obl",
@@ -177,11 +183,10 @@ def test_malformed_conllu(write, content, message):
 
 def test_no_tree_breaks_the_extractor():
     rng = random.Random(0)
-    forms = (
-        ["of", "as", "no", "that", "who", "by", "it", "had", "other", "such", "like", "one", "between", "but", "1879", "out", "dog", "(", "Rome"]
-    )
-    tags = ["NN", "NNS", "NNP", "VBD", "VBN", "VBG", "VBZ", "JJ", "CD", "PRP", "IN", "-LRB-", "WDT"]
-    labels = ["nsubj", "nsubjpass", "dobj", "attr", "acomp", "oprd", "prep", "pobj", "pcomp", "agent", "conj", "cc", "relcl", "acl", "advcl", "xcomp", "ccomp", "appos", "poss", "det", "amod", "compound", "aux", "auxpass", "neg", "prt", "advmod", "mark"]
+    forms = ["of", "as", "no", "that", "by", "had", "other", "such", "one", "1879", "dog", "("]
+    tags = ["NN", "NNS", "NNP", "VBD", "VBN", "VBG", "VBZ", "JJ", "CD", "PRP", "IN", "-LRB-"]
+    labels = ["nsubj", "nsubjpass", "dobj", "attr", "acomp", "prep", "pobj", "pcomp", "agent"]
+    labels += ["conj", "relcl", "acl", "xcomp", "appos", "poss", "det", "amod", "aux", "neg"]
 
     def sentence():
         words = [

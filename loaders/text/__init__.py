@@ -20,7 +20,6 @@ from loaders.text.extract import FINDINGS, extract
 from loaders.tuples import facts_source
 
 _SUFFIXES = {"", ".txt", ".text", ".md", ".json", ".jsonl", ".ndjson", ".conllu"}
-_ONE_PROCESS_BYTES = 300_000
 _SENTENCES_AT_ONCE = 5_000
 
 
@@ -30,12 +29,8 @@ def read_text(path: Path, progress: Progress = silent) -> Source:
     prose = [file for file in files if suffix(file) != ".conllu"]
     found = [frame for file in files if suffix(file) == ".conllu" for frame in _from_parses(file)]
     size = sum(file.stat().st_size * (3 if file.suffix == ".gz" else 1) for file in prose)
-
-    def stream() -> Iterator[str]:
-        for file in track(prose, "Reading documents", progress):
-            yield from paragraphs(file)
-
-    batches = list(extract_all(stream(), is_small=size < _ONE_PROCESS_BYTES))
+    stream = (paragraph for file in prose for paragraph in paragraphs(file))
+    batches = extract_all(stream, size, progress) if prose else []
     found += [pl.read_parquet(batch, glob=False) for batch in batches]
     findings = pl.concat([pl.DataFrame(schema=FINDINGS), *found])
     facts = findings.filter(pl.col("type").is_null()).drop("type").with_row_index("line", 1)

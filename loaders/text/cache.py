@@ -10,21 +10,30 @@ from joblib import Parallel, cpu_count, delayed
 from platformdirs import user_cache_path
 
 from kb.errors import KbError
+from kb.progress import Progress
 from loaders.text.extract import extract_paragraphs
 from loaders.text.parser import parser_version
 
 _BATCH_CHARACTERS = 200_000
 
 
-def extract_all(paragraphs: Iterable[str], is_small: bool) -> Iterator[Path]:
-    """A file of findings for each batch. Only a few batches are in memory at a time."""
+def extract_all(paragraphs: Iterable[str], size: int, progress: Progress) -> list[Path]:
+    """A file of findings for each batch of about `size` characters of text in all.
+
+    Only a few batches are in memory at a time.
+    """
+    expected, files = size // _BATCH_CHARACTERS + 1, list[Path]()
     jobs = (delayed(_extract)(batch, _file_for(batch)) for batch in _batches(paragraphs))
-    workers = 1 if is_small else cpu_count()
     try:
-        yield from Parallel(workers, return_as="generator", batch_size=1)(jobs)
+        progress("Parsing", 0, expected)
+        for file in Parallel(min(expected, cpu_count()), return_as="generator", batch_size=1)(jobs):
+            files.append(file)
+            progress("Parsing", len(files), max(expected, len(files) + 1))
     except OSError as error:
         remedy = "Free some space there, or set KB_CACHE to another folder."
         raise KbError(f"Cannot keep parsed text in {_folder()}: {error}. {remedy}") from None
+    progress("Parsing", len(files), len(files))
+    return files
 
 
 def _batches(paragraphs: Iterable[str]) -> Iterator[list[str]]:
@@ -64,4 +73,5 @@ def _file_for(batch: list[str]) -> Path:
 @cache
 def _extractor_code() -> bytes:
     """Part of each key, so that a changed extractor never meets old results."""
-    return b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+    modules = ("extract", "nouns", "parser", "relations", "tree")
+    return b"".join(Path(__file__).with_stem(name).read_bytes() for name in modules)

@@ -1,0 +1,97 @@
+"""A user's own Neo4j graph as the input, on the real server."""
+
+import pytest
+from helpers import FACTS, contents, run_kb
+
+from kb import GraphLayout, KbError, KnowledgeBase
+
+LANGCHAIN = """
+CREATE (a:Person:__Entity__ {id: 'Curie'}), (b:Organization:__Entity__ {id: 'Sorbonne'}),
+       (d:Document {id: 'f3', text: 'Curie worked there.'}),
+       (a)-[:WORKS_FOR]->(b), (a)-[:WORKED_FOR]->(b), (d)-[:MENTIONS]->(a)
+"""
+GRAPHRAG = """
+CREATE (a:Person:__Entity__:__KGBuilder__ {id: 'chunk:0', name: 'Curie'}),
+       (b:Organization:__Entity__:__KGBuilder__ {id: 'chunk:1', name: 'Sorbonne'}),
+       (c:Chunk:__KGBuilder__ {text: 'Curie worked there.', index: 0}),
+       (a)-[:WORKS_FOR]->(b), (a)-[:WORKED_FOR]->(b), (a)-[:FROM_CHUNK]->(c)
+"""
+GRAPHITI = """
+CREATE (a:Entity:Person {uuid: '1', name: 'Curie'}), (b:Entity:Organization {name: 'Sorbonne'}),
+       (a)-[:RELATES_TO {name: 'WORKS_FOR', fact: 'Curie works there.'}]->(b),
+       (a)-[:RELATES_TO {name: 'WORKED_FOR'}]->(b), (:Episodic {name: 'one'})-[:MENTIONS]->(a)
+"""
+THEIRS = "none(label IN labels({}) WHERE label STARTS WITH 'Kb')"
+
+
+@pytest.fixture
+def create(server, neo4j_db):
+    """Makes a user's graph, and removes just that afterwards."""
+    made = []
+
+    def run(statement):
+        before = {row[0] for row in server("MATCH (n) RETURN elementId(n)")}
+        server(statement)
+        made.extend({row[0] for row in server("MATCH (n) RETURN elementId(n)")} - before)
+        return neo4j_db
+
+    yield run
+    server(f"MATCH (n) WHERE elementId(n) IN {made} DETACH DELETE n")
+
+
+@pytest.mark.parametrize("graph", [LANGCHAIN, GRAPHRAG, GRAPHITI])
+def test_the_usual_layouts_need_no_options(create, base, graph, tmp_path):
+    [loaded] = base.build(graph=create(graph)).loaded
+    assert (loaded.rows, sum(loaded.skipped.values())) == (2, 1)
+    assert [row[0] for row in contents(tmp_path / "kb.db")["(x:KbTypedPredicate)"]] == [
+        "worked for|person|organization",
+        "works for|person|organization",
+    ]
+    assert base.ask("?", "WORKS_FOR", "sorbonne")[0].answer == "Curie"
+
+
+def test_options_describe_another_layout(create, base):
+    address = create(
+        "CREATE (a:Gene {symbol: 'TP53'})-[:LINK {verb: 'inhibits'}]->(b:Gene {symbol: 7}), "
+        "(a)-[:LINK {verb: 'inhibited'}]->(b), (a)-[:SEEN]->(b), (a)-[:IN]->(:Batch {symbol: 1})"
+    )
+    with pytest.raises(KbError, match="see --node-key"):
+        base.load("graph", address)
+    [loaded] = base.load(
+        "graph", address, layout=GraphLayout(("symbol",), "verb", ("SEEN", "Batch"))
+    )
+    assert loaded.skipped == {"SEEN is left out": 1, "Batch is left out": 1}
+    assert base.status().counts["predicates"] == 2
+    assert base.ask("TP53", "inhibits", "?")[0].answer == "7"
+    base.unload(address)
+    assert base.status().counts["terms"] == 0
+
+
+def test_no_command_changes_a_graph_in_the_same_database(create, server, tmp_path):
+    def theirs():
+        return server(
+            f"MATCH (n) WHERE {THEIRS.format('n')} OPTIONAL MATCH (n)-[r]-(m) RETURN elementId(n) "
+            "AS n_id, labels(n), properties(n), elementId(r) AS r_id, type(r), properties(r) "
+            "ORDER BY n_id, r_id"
+        )
+
+    address = create(GRAPHITI)
+    before = theirs()
+    assert before
+    for command in (
+        ["build", FACTS, "--graph", address],
+        ["load", "graph", address],
+        ["learn", "ledir", "--alpha", "0.2"],
+        ["rules"],
+        ["ask", "Curie", "WORKS_FOR", "?"],
+        ["check", "Curie", "WORKS_FOR", "Sorbonne", "WORKED_FOR"],
+        ["export", tmp_path / "rules.tsv"],
+        ["status"],
+        ["unload", address],
+    ):
+        result = run_kb(*command, "--db", address)
+        assert result.returncode == 0, result.stderr
+        assert theirs() == before, command
+        assert command[0] != "load" or "has not changed" in result.stdout
+    with KnowledgeBase.open(address) as base:
+        assert [source["kind"] for source in base.status().sources] == ["tuples"]
