@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Self, get_args
 from kb.errors import ContradictionError
 from kb.language.wordnet import load_wordnet
 from kb.lookup.ask import ask
-from kb.lookup.check import check_applications
-from kb.lookup.rules import best_rules, find_predicate, match_predicates, rules_about
+from kb.lookup.check import check_applications, check_as_spelled
+from kb.lookup.rules import best_rules, find_predicate, rules_about
 from kb.lookup.status import status
 from kb.model import (
     Answer,
@@ -142,28 +142,10 @@ class KnowledgeBase:
         from loaders.applications import read_applications
 
         rows = read_applications(Path(file))
-        spellings = {spelling for row in rows for spelling in (row.premise, row.hypothesis)}
-
-        def read() -> list[tuple[Application, Verdict]]:
-            names = match_predicates(self._store, spellings, self._wordnet)
-            known = [
-                Application(x, names[p], y, names[q], swapped)
-                for x, p, y, q, swapped in rows
-                if p in names and q in names
-            ]
-            verdicts = iter(check_applications(self._store, known, settings, self._wordnet))
-
-            def verdict(row: Application) -> Verdict:
-                unknown = [s for s in (row.premise, row.hypothesis) if s not in names]
-                return (
-                    Verdict(None, f"there is no predicate {unknown[0]!r}")
-                    if unknown
-                    else next(verdicts)
-                )
-
-            return [(row, verdict(row)) for row in rows]
-
-        return self._store.consistently(read)
+        verdicts = self._store.consistently(
+            lambda: check_as_spelled(self._store, rows, settings, self._wordnet)
+        )
+        return list(zip(rows, verdicts, strict=True))
 
     def ask(
         self,

@@ -8,9 +8,30 @@ from kb import isp
 from kb.isp import ANY, Argument, Preference, RuleFilter
 from kb.language.terms import guess_head, term_key
 from kb.language.wordnet import WordNet, is_synset_name
+from kb.lookup.rules import match_predicates
 from kb.model import Application, Verdict
 from kb.settings import IspSettings
 from kb.store import Store
+
+
+def check_as_spelled(
+    store: Store, rows: Sequence[Application], settings: IspSettings, wordnet: WordNet
+) -> list[Verdict]:
+    """A verdict for each row, whose predicates may be in any spelling, or unknown."""
+    names = match_predicates(store, {s for r in rows for s in (r.premise, r.hypothesis)}, wordnet)
+    known = {
+        row: Application(row.x, names[row.premise], row.y, names[row.hypothesis], row.swapped)
+        for row in rows
+        if row.premise in names and row.hypothesis in names
+    }
+    found = check_applications(store, list(known.values()), settings, wordnet)
+    verdicts = dict(zip(known, found, strict=True))
+
+    def unknown(row: Application) -> Verdict:
+        spelling = row.hypothesis if row.premise in names else row.premise
+        return Verdict(None, f"there is no predicate {spelling!r}")
+
+    return [verdicts.get(row) or unknown(row) for row in rows]
 
 
 def check_applications(

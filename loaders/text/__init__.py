@@ -10,7 +10,7 @@ import polars as pl
 
 from kb.errors import InputError
 from kb.model import Source
-from kb.progress import Progress, silent, track
+from kb.progress import Progress, silent
 from loaders.files import opening_line, read_lines, suffix
 from loaders.sheet import Sheet
 from loaders.text.cache import extract_all
