@@ -48,7 +48,9 @@ def assign_classes(
     # A user who typed the name "Jordan" knows better than WordNet what it stands for.
     is_typed = pl.col("name").is_in(types.remove(source=FROM_WORDNET)["start"].implode())
     from_wordnet = _look_up(terms.remove(is_typed, "is_name"), Head.classes, wordnet)
-    return _first_that_has(from_wordnet, from_types)
+    # Names that WordNet knows get their types too, or they would share nothing with other names.
+    of_names = from_types.filter(pl.col("start").is_in(terms.filter("is_name")["name"].implode()))
+    return _first_that_has(pl.concat([from_wordnet, of_names]), from_types)
 
 
 def _look_up(

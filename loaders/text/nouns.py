@@ -6,6 +6,8 @@ from kb.language import words
 from loaders.text.tree import Sentence, Word, written
 
 _MODIFIERS = ("det", "predet", "amod", "compound", "nummod", "nmod", "poss", "quantmod", "flat")
+# Parts of set phrases ("in accordance with", "No. 8"), which name nothing.
+_IDIOMATIC = {"accordance", "respect", "regard", "terms", "spite", "behalf", "no", "no.", "%"}
 _LONGEST_TERM = 10
 _QUOTES = {"``", "''", "-LRB-", "-RRB-"}
 
@@ -28,10 +30,16 @@ def term(noun: Word) -> str | None:
     is_year = noun.tag == "CD" and len(noun.lower) == 4 and noun.lower.isdigit()
     if not (noun.is_noun or is_year) or (noun.lower in words.PRONOUNS and not noun.is_name):
         return None
-    phrase = [word for word in noun_phrase(noun) if not (word.dep == "det" and word.lower == "no")]
+    phrase = [word for word in noun_phrase(noun) if word.head is not noun or word.lower != "no"]
     if len(phrase) > _LONGEST_TERM or any(
         word.tag in {"PRP", "WDT", "WP", "WP$"} for word in phrase
     ):
+        return None
+    # A phrase with brackets inside it would read wrongly without them.
+    has_aside = any(
+        word.tag == "-LRB-" for child in noun.all(*_MODIFIERS) for word in child.subtree()
+    )
+    if has_aside or noun.lower in _IDIOMATIC:
         return None
     text = written(phrase)
     return text if text[:1].isalnum() and len(noun.lower) > 1 else None

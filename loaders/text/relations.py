@@ -23,6 +23,7 @@ _LIGHT_VERB = re.compile(
     r"tak(e|es|en|ing)|took|mak(e|es|ing)|made|ha(ve|s|d|ving)|giv(e|es|en|ing)|gave"
     r"|play(s|ed|ing)?|pay(s|ing)?|paid"
 )
+_DIRECTIONS = {"forward", "aside", "ahead", *words.PARTICLES}
 _NEAR = 5
 _TWO_WORD_OPENERS = {"out", "due", "according", "because", "up", "prior", "along"}
 
@@ -85,7 +86,11 @@ def _antecedent(verb: Word) -> Word | None:
     """The noun that a clause follows at once. Parsers attach clauses further off too unreliably."""
     noun = verb.head
     start = min(word.index for word in verb.subtree())
-    return noun if noun and 0 < start - noun.index <= 2 else None
+    if noun is None or not 0 < start - noun.index <= 2:
+        return None
+    # In "people of the Pyrenees, who...", the clause may be about either noun.
+    outer = noun.head.head if noun.dep == "pobj" and noun.head else None
+    return None if verb.dep == "relcl" and outer and outer.is_noun else noun
 
 
 def _verb_group(verb: Word) -> list[str]:
@@ -103,6 +108,7 @@ def _verb_group(verb: Word) -> list[str]:
         *verb.all("neg", "prt"),
         *(w for w in verb.all("advmod") if w.lower in _LIMITING_ADVERBS),
     ]
+    own += [w for w in verb.all("advmod") if w.index == verb.index + 1 and w.lower in _DIRECTIONS]
     own += [word for adverb in own for word in adverb.all("neg", "advmod")]
     is_contrast = any(word.lower == "but" for word in helped.all("cc"))
     group = {verb, *own, *helped.all("aux", "auxpass"), *([] if is_contrast else helped.all("neg"))}
@@ -122,7 +128,11 @@ def _complements(verb: Word) -> Iterator[Complement]:
     if verb.first("ccomp") and not direct and not described:
         return
     if direct:
-        if not (described or verb.first("xcomp", "dative")):
+        # "Rated it as safe" and "kept it from falling" are not "rated it" and "kept it".
+        is_completed = any(
+            p.lower == "as" or (p.first("pcomp") and p.lower == "from") for p in verb.all("prep")
+        )
+        if not (described or is_completed or verb.first("xcomp", "dative")):
             yield from _direct_object(verb, direct)
     elif described:
         yield from _description(verb, described)
@@ -183,7 +193,12 @@ def _needs_its_clause(noun: Word) -> bool:
 
 def _relational_noun(noun: Word) -> Iterator[Complement]:
     """Both "the capital of France" and "France's capital" relate something to France."""
-    if noun.is_name or is_denied(noun) or not (noun.is_noun or noun.lower == "one"):
+    if (
+        noun.is_name
+        or is_denied(noun)
+        or _needs_its_clause(noun)
+        or not (noun.is_noun or noun.lower == "one")
+    ):
         return
     opening = _noun_as_predicate(noun)
     if owner := noun.first("poss"):
@@ -194,11 +209,14 @@ def _relational_noun(noun: Word) -> Iterator[Complement]:
 
 def _noun_as_predicate(noun: Word) -> list[str]:
     """The noun, without the adjectives that can go: a small town in Peru is a town in Peru."""
-    kept = [noun, *(word for word in noun.all("compound") if not word.is_name)]
-    for adjective in noun.all("amod"):
-        limits = {word.lower for word in adjective.subtree()} & _LIMITING_ADJECTIVES
-        if limits or adjective.tag in {"JJS", "JJR"} or adjective.lower.endswith("th"):
-            kept += adjective.subtree()
+    modifiers = [word for modifier in noun.all("amod", "compound") for word in modifier.subtree()]
+    # But the first secular state in Asia need not be the first state in Asia.
+    is_limited = any(
+        word.lower in _LIMITING_ADJECTIVES or word.tag in {"JJS", "JJR"} or word.lower[:1].isdigit()
+        for word in modifiers
+    )
+    compounds = [word for word in noun.all("compound") if not word.is_name]
+    kept = [noun, *(modifiers if is_limited else compounds)]
     articles = [word.lower for word in noun.all("det") if word.lower in words.ARTICLES]
     articles = ["a" if article == "an" else article for article in articles]
     return [*articles, written(kept).lower()]
