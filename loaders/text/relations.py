@@ -218,8 +218,9 @@ def _noun_as_predicate(noun: Word) -> list[str]:
     compounds = [word for word in noun.all("compound") if not word.is_name]
     kept = [noun, *(modifiers if is_limited else compounds)]
     articles = [word.lower for word in noun.all("det") if word.lower in words.ARTICLES]
-    articles = ["a" if article == "an" else article for article in articles]
-    return [*articles, written(kept).lower()]
+    text = written(kept).lower()
+    indefinite = "an" if text.startswith(tuple("aeio")) else "a"
+    return [*(article if article == "the" else indefinite for article in articles), text]
 
 
 def _prepositional(word: Word) -> Iterator[Complement]:
