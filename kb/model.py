@@ -75,6 +75,9 @@ class Rule:
     method: Method
     basis: str
     proven: bool | None
+    premise_size: int | None = None
+    hypothesis_size: int | None = None
+    """The sizes of the two preference sets that LEDIR compared. `score` is their overlap."""
 
     @property
     def hypothesis_types(self) -> tuple[str | None, str | None]:

@@ -64,6 +64,7 @@ SOURCE = Table(
     {"id": TEXT, "kind": TEXT, "name": TEXT, "digest": TEXT, "rows": INTEGER, "skipped": INTEGER},
 )
 RUN = Table("KbRun", {"step": TEXT, "parameters": TEXT, "report": TEXT, "inputs": TEXT})
+TUNED = Table("KbTuned", {"name": TEXT, "value": TEXT, "basis": TEXT})
 TERM = Table("KbTerm", {"name": TEXT, "key": TEXT, "head": TEXT, "is_name": FLAG})
 TYPE = Table("KbType", {"name": TEXT})
 CLASS = Table("KbClass", {"name": TEXT})
@@ -128,11 +129,22 @@ CANDIDATE = Table(
     },
     (PREDICATE, PREDICATE),
 )
-_RULE = {"method": TEXT, "score": REAL, "swapped": FLAG, "basis": TEXT, "proven": FLAG}
+_RULE = {
+    "method": TEXT,
+    "score": REAL,
+    "swapped": FLAG,
+    "basis": TEXT,
+    "proven": FLAG,
+    "premise_size": INTEGER,
+    "hypothesis_size": INTEGER,
+}
 LEDIR_RULE = Table("KB_ENTAILS", _RULE, (PREDICATE, PREDICATE))
 GRAPH_RULE = Table("KB_ENTAILS", _RULE, (TYPED_PREDICATE, TYPED_PREDICATE))
 
-NODES = (META, SOURCE, RUN, TERM, TYPE, CLASS, CLASS_PAIR, PREDICATE, TYPED_PREDICATE, LISTED_RULE)
+NODES = (
+    *(META, SOURCE, RUN, TUNED, TERM, TYPE, CLASS, CLASS_PAIR),
+    *(PREDICATE, TYPED_PREDICATE, LISTED_RULE),
+)
 EDGES = (
     *(FACT, HAS_TYPE, MEMBER_OF, PREFERS, PREFERS_PAIR),
     *(OF, ARGUMENT, CANDIDATE, LEDIR_RULE, GRAPH_RULE),

@@ -9,7 +9,7 @@ from kb.errors import KbError
 RelationalModel = Literal["jrm", "irm"]
 Filter = Literal["jim", "iim.and", "iim.or"]
 Ranking = Literal["minimum", "maximum", "average"]
-Scorer = Literal["corpus"]
+Scorer = Literal["corpus", "fast", "nli"]
 SolverName = Literal["fast", "ilp"]
 
 
@@ -85,16 +85,18 @@ class SolverSettings(_Checked):
 @dataclass(frozen=True)
 class GraphSettings(_Checked):
     scorer: Scorer = "corpus"
-    log_eta: float = -3.5
-    """The edge prior. Lower gives fewer and surer rules."""
+    log_eta: float | None = None
+    """The edge prior; by default the scorer's own. Lower gives fewer and surer rules."""
     max_typed_predicates: int = 20_000
+    nli_budget: int = 50_000
+    """How many pairs the `nli` scorer may read, both ways round."""
     neighbours: int = 20
     rounds: int = 3
     """How often pairs that transitivity asks for are scored before the rest are forbidden."""
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         counts = dict.fromkeys(("max_typed_predicates", "neighbours"), (1.0, math.inf))
-        return counts | {"log_eta": (-50, 50), "rounds": (0, math.inf)}
+        return counts | {"log_eta": (-50, 50), "rounds": (0, math.inf), "nli_budget": (0, math.inf)}
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ def test_a_look_up_imports_no_learner(sample_db):
 
 
 def test_the_manual_covers_every_command_and_option():
-    manual = (ROOT / "docs" / "cli.md").read_text(encoding="utf-8")
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     for name, command in get_command(app).commands.items():
         options = [option for p in command.params for option in p.opts if option.startswith("--")]
         assert not [word for word in (f"kb {name}", *options) if word not in manual]

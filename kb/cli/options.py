@@ -85,11 +85,14 @@ def learning_options(
     ] = Settings.background,
     scorer: Annotated[Scorer, _graph("What scores a pair.")] = GraphSettings.scorer,
     log_eta: Annotated[
-        float, _graph("The edge prior: lower gives fewer and surer rules.")
+        float | None, _graph("The edge prior: lower gives fewer and surer rules.")
     ] = GraphSettings.log_eta,
     max_typed_predicates: Annotated[
         int, _graph("The graphs hold this many nodes at most.")
     ] = GraphSettings.max_typed_predicates,
+    nli_budget: Annotated[
+        int, _graph("How many pairs the nli scorer may read.")
+    ] = GraphSettings.nli_budget,
     model: Annotated[RelationalModel, _ledir("Joint or independent.")] = LedirSettings.model,
     alpha: Annotated[float, _ledir("The least overlap of a plausible rule.")] = LedirSettings.alpha,
     beta: Annotated[float, _ledir("The size ratio that gives a direction.")] = LedirSettings.beta,
@@ -109,7 +112,7 @@ def learning_options(
         background,
         PreferenceSettings(top_k, min_support),
         LedirSettings(model, alpha, beta, cutoff, min_similarity=min_similarity),
-        GraphSettings(scorer, log_eta, max_typed_predicates),
+        GraphSettings(scorer, log_eta, max_typed_predicates, nli_budget),
         solver_settings,
     )
 

@@ -10,13 +10,12 @@ from kb.cli.options import DEFAULT_DB, Db, Json, MethodOption, isp_options, opti
 from kb.cli.output import (
     describe_answer,
     describe_rules,
-    describe_status,
-    describe_verdict,
     json_lines,
     note,
     say,
 )
-from kb.model import Application, ExportFormat
+from kb.cli.summaries import describe_status
+from kb.model import ExportFormat
 from kb.settings import IspSettings
 
 app = Typer()
@@ -48,39 +47,6 @@ def rules(
         note("No rules. `kb status` shows what was learned.")
     elif len(found) == shown and limit is None:
         note(f"These are the best {shown}. Give --limit for more, or --json for all.")
-
-
-@app.command()
-@option_group("settings", isp_options)
-def check(
-    settings: IspSettings,
-    words: Annotated[
-        list[str] | None, Argument(metavar="X P Y Q", help="The fact X P Y, and the hypothesis Q.")
-    ] = None,
-    swapped: Annotated[bool, Option("--swapped", help="The rule is P(x, y) ⇒ Q(y, x).")] = False,
-    file: Annotated[
-        Path | None, Option(help="Check rows of x, premise, y, hypothesis and optional swapped.")
-    ] = None,
-    db: Db = DEFAULT_DB,
-    json: Json = False,
-) -> None:
-    """May the rule P ⇒ Q be applied to the fact X P Y?
-
-    Example: kb check accounts "were charged by" telemarketers "announced the arrest of" --swapped
-    """
-    if len(words or ()) != (0 if file else 4) or (file and swapped):
-        raise kb.KbError("Give X P Y Q, quoting any that has spaces, or else --file alone.")
-    with kb.KnowledgeBase.open(db) as base:
-        if file:
-            results = base.check_file(file, settings)
-        else:
-            x, premise, y, hypothesis = words or []
-            verdict = base.check(x, premise, y, hypothesis, swapped=swapped, settings=settings)
-            results = [(Application(x, premise, y, hypothesis, swapped), verdict)]
-    if json:
-        json_lines(row._asdict() | vars(verdict) for row, verdict in results)
-    else:
-        say(*(describe_verdict(verdict) for _, verdict in results))
 
 
 @app.command()

@@ -16,13 +16,12 @@ from kb.cli.options import (
     option_group,
 )
 from kb.cli.output import (
-    describe_loaded,
-    describe_report,
     describe_rules,
     json_lines,
     progress_bars,
     say,
 )
+from kb.cli.summaries import describe_loaded, describe_report
 from kb.model import SourceKind, Step, Summary
 from kb.settings import GraphLayout, Settings
 

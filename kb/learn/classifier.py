@@ -26,9 +26,11 @@ class Classifier:
     intercept: float
     weights: Mapping[str, float]
 
+    def terms(self, features: Mapping[str, Floats]) -> dict[str, Floats]:
+        return {name: weight * np.sqrt(features[name]) for name, weight in self.weights.items()}
+
     def log_odds(self, features: Mapping[str, Floats]) -> Floats:
-        terms = [weight * np.sqrt(features[name]) for name, weight in self.weights.items()]
-        return np.sum(terms, axis=0) + self.intercept  # type: ignore[no-any-return]
+        return np.sum(list(self.terms(features).values()), axis=0) + self.intercept  # type: ignore[no-any-return]
 
     @classmethod
     def fit(cls, features: Mapping[str, Floats], labels: np.ndarray) -> "Classifier":

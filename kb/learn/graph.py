@@ -7,18 +7,14 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from kb.arrays import Floats, Pairs, converse, distinct_pairs, pair_keys
-from kb.learn.background import Background
-from kb.learn.classifier import train
-from kb.learn.features import Features
+from kb.arrays import Floats, Pairs, pair_keys
+from kb.learn.scorers import Scorer
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress, track
 from kb.settings import Settings
 from kb.solver import FORBIDDEN, FORCED, Problem, Solution, solve
 
 _PAIRS_AT_ONCE = 100_000
-# Just below 0, so that a pair which was never scored is not added for its own sake.
-_HIGHEST_UNSCORED = -0.1
 
 
 @dataclass(frozen=True)
@@ -29,41 +25,32 @@ class EntailmentGraphs:
     figures: dict[str, object]
 
 
-def learn_graphs(typed: TypedCorpus, settings: Settings, progress: Progress) -> EntailmentGraphs:
-    progress("Training the classifier", 0, 1)
-    features = Features(typed)
-    classifier, examples = train(typed, features)
-    background = Background(typed.corpus)
-    progress("Training the classifier", 1, 1)
-
+def learn_graphs(
+    typed: TypedCorpus, scorer: Scorer, settings: Settings, progress: Progress
+) -> EntailmentGraphs:
     def weigh(pairs: Pairs) -> Floats:
-        """f(u, v) = log P / (1 - P) + log η, and then the background knowledge."""
-        weights = classifier.log_odds(features(pairs)) + settings.graph.log_eta
-        known = background.weigh(typed.untyped(pairs)) if settings.background else 0
-        return (weights + known).round(6)
+        log_odds: Floats = np.sum(list(scorer.contributions(pairs).values()), axis=0)
+        return (log_odds + scorer.offset).round(6)
 
-    pairs = _candidates(typed, background.forced, settings.graph.neighbours, progress)
+    pairs = scorer.candidates()
     blocks = np.split(pairs, range(_PAIRS_AT_ONCE, len(pairs), _PAIRS_AT_ONCE))
     weights = np.concatenate([weigh(block) for block in track(blocks, "Scoring pairs", progress)])
-    # A pair that was never scored is as likely as the prior says.
-    unscored = min(settings.graph.log_eta, _HIGHEST_UNSCORED)
     problem, solution = solve_with_scoring(
-        Problem(typed.nodes.height, pairs, weights, unscored),
+        Problem(typed.nodes.height, pairs, weights, scorer.unscored),
         weigh,
         settings.graph.rounds,
         lambda part: solve(part, settings.solver, progress),
     )
     gaps = (solution.bounds - solution.objectives) / np.maximum(np.abs(solution.bounds), 1e-9)
     figures: dict[str, object] = {
-        "training_examples": examples,
         "scored_pairs": len(problem.pairs),
         "positive_pairs": int((problem.weights > 0).sum()),
         "components": len(solution.proven),
         "components_proven": int(solution.proven.sum()),
         "worst_gap": round(float(gaps[~solution.proven].max(initial=0)), 6),
-        "classifier": {"intercept": classifier.intercept, **classifier.weights},
+        **scorer.figures,
     }
-    return EntailmentGraphs(_edges(problem, solution), figures)
+    return EntailmentGraphs(_edges(problem, solution, scorer.offset), figures)
 
 
 def solve_with_scoring(
@@ -95,21 +82,7 @@ def solve_with_scoring(
     return Problem.of(problem.size, pairs, weights), Solution.joined(settled)
 
 
-def _candidates(typed: TypedCorpus, forced: Pairs, k: int, progress: Progress) -> Pairs:
-    """Pairs worth scoring, both ways round: near by their arguments, or related by their words."""
-    untyped, lexicon = typed.corpus.contexts, typed.corpus.lexicon
-    sources: list[Callable[[], Pairs]] = [
-        lambda: typed.contexts.nearest_by_pairs(k),
-        lambda: typed.contexts.nearest_by_slots(k),
-        lambda: typed.instances(untyped.nearest_by_pairs(k)),
-        lambda: typed.instances(untyped.nearest_by_slots(k)),
-        lambda: typed.instances(distinct_pairs(lexicon.entailments(), forced)),
-    ]
-    pairs = np.concatenate([find() for find in track(sources, "Finding candidates", progress)])
-    return distinct_pairs(pairs, converse(pairs))
-
-
-def _edges(problem: Problem, solution: Solution) -> pl.DataFrame:
+def _edges(problem: Problem, solution: Solution, offset: float) -> pl.DataFrame:
     weights = problem.weigh(solution.edges)
     premise, hypothesis, swapped = solution.edges.T
     basis = np.select([weights == FORCED, weights > 0], ["voice", "evidence"], "transitivity")
@@ -118,7 +91,7 @@ def _edges(problem: Problem, solution: Solution) -> pl.DataFrame:
             "premise": premise,
             "hypothesis": hypothesis,
             "swapped": swapped == 1,
-            "score": expit(weights).round(6),
+            "score": expit(weights - offset).round(6),
             "basis": basis,
             "proven": solution.proven[solution.component_of[premise]],
         }

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from kb import schema
@@ -16,14 +15,13 @@ from kb.language.matching import PredicateMatcher
 from kb.language.wordnet import WordNet
 from kb.learn.background import Background
 from kb.learn.corpus import Corpus, select_corpus
-from kb.learn.graph import learn_graphs
 from kb.learn.labels import assign_classes
 from kb.learn.ledir import Direction, dirt_candidates, judge, unordered, within_background
 from kb.learn.preferences import Preferences, count_preferences, independent_model, joint_model
-from kb.learn.typed import type_predicates
 from kb.model import Report, Step, inputs_digest
 from kb.pipeline.advice import advise
 from kb.pipeline.draft import Draft
+from kb.pipeline.graphs import learn_graph_step
 from kb.pipeline.inputs import given
 from kb.progress import Progress, track
 from kb.schema import joined_key
@@ -136,10 +134,22 @@ class Learning:
             candidates.filter(pl.col("verdict").is_in([str(tag), str(Direction.BOTH)]))
             for tag in (Direction.FORWARD, Direction.BACKWARD)
         )
-        rules = pl.concat([forward, backward.with_columns(start="end", end="start")]).unique()
+        rules = pl.concat(
+            [
+                forward,
+                backward.with_columns(
+                    start="end", end="start", start_size="end_size", end_size="start_size"
+                ),
+            ]
+        ).unique()
         self._draft[schema.CANDIDATE] = candidates
         self._draft[schema.LEDIR_RULE] = rules.with_columns(
-            method=pl.lit("ledir"), score="overlap", basis=pl.lit("preferences"), proven=None
+            method=pl.lit("ledir"),
+            score="overlap",
+            basis=pl.lit("preferences"),
+            proven=None,
+            premise_size="start_size",
+            hypothesis_size="end_size",
         )
         figures |= {"candidates": len(pairs), **{str(tag): tags.count(tag) for tag in Direction}}
         return figures | {"rules": rules.height}
@@ -154,28 +164,4 @@ class Learning:
         return as_pairs([(found[p], found[q], s) for p, q, s in rules if p in found and q in found])
 
     def _graph(self) -> Figures:
-        draft, corpus, settings = self._draft, self._corpus, self._settings
-        typed = type_predicates(corpus, draft[schema.HAS_TYPE], settings.graph.max_typed_predicates)
-        graphs = learn_graphs(typed, settings, self._progress)
-        nodes = typed.nodes.with_columns(predicate=corpus.predicates["name"][typed.predicate_of])
-        nodes = nodes.with_columns(id=joined_key("predicate", "type_x", "type_y"))
-        draft[schema.TYPED_PREDICATE] = nodes
-        draft[schema.OF] = nodes.select(start="id", end="predicate")
-        draft[schema.ARGUMENT] = pl.concat(
-            nodes.select(start="id", end=f"type_{slot}", slot=pl.lit(slot)) for slot in "xy"
-        )
-        draft[schema.GRAPH_RULE] = graphs.edges.with_columns(
-            start=nodes["id"][graphs.edges["premise"]],
-            end=nodes["id"][graphs.edges["hypothesis"]],
-            method=pl.lit("graph"),
-        )
-        types = nodes.select("type_x", "type_y").to_numpy()
-        return {
-            "predicates": corpus.predicates.height,
-            "predicates_left_out": draft[schema.PREDICATE].height - corpus.predicates.height,
-            "typed_predicates": nodes.height,
-            "typed_predicates_left_out": typed.left_out,
-            "graphs": len(set(map(tuple, np.sort(types)))),
-            **graphs.figures,
-            "rules": graphs.edges.height,
-        }
+        return learn_graph_step(self._draft, self._corpus, self._settings, self._progress)

@@ -1,0 +1,15 @@
+"""The Python API. Each command of the CLI is a thin call to the method of the same name.
+
+Loaders and learners are imported where they are used, so that a look-up starts quickly.
+"""
+
+from kb.api.building import Building
+from kb.api.checking import Checking
+from kb.api.curating import Curating
+from kb.api.evaluating import Evaluating
+from kb.api.reading import Reading
+from kb.api.tools import Tools
+
+
+class KnowledgeBase(Building, Reading, Checking, Curating, Evaluating, Tools):
+    """Facts, and the rules learned from them. Each method that writes does so all at once."""

@@ -1,0 +1,5 @@
+"""Commands that explain and correct rules."""
+
+from typer import Typer
+
+app = Typer()

@@ -1,0 +1,5 @@
+"""Commands that measure and tune the methods."""
+
+from typer import Typer
+
+app = Typer()

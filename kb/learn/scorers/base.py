@@ -1,0 +1,22 @@
+"""What the graph learner needs of a scorer."""
+
+from typing import Protocol
+
+from kb.arrays import Floats, Pairs
+
+Contributions = dict[str, Floats]
+"""Named terms that add up to each pair's log-odds. `background` is infinite to force or forbid."""
+
+
+class Scorer(Protocol):
+    offset: float
+    """An edge's weight is its log-odds plus this."""
+    unscored: float
+    """The weight of a pair that has not been scored, below 0."""
+    figures: dict[str, object]
+
+    def candidates(self) -> Pairs:
+        """The pairs worth scoring, sorted and distinct."""
+
+    def contributions(self, pairs: Pairs) -> Contributions:
+        """The same names for any pairs."""
