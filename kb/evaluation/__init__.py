@@ -1,0 +1,1 @@
+"""Measuring the methods on gold sets, and choosing their parameters."""

@@ -1,0 +1,18 @@
+"""The fixed columns of a published gold set."""
+
+from pathlib import Path
+
+from kb.errors import InputError
+from loaders.delimited import records
+from loaders.header import under_header
+from loaders.sheet import Layout, Sheet
+
+
+def read_columns(path: Path, *names: str) -> Sheet:
+    """A TSV file that has these columns in this order, with no cell empty."""
+    layout = Layout(dict.fromkeys(names, ()))
+    sheet = Sheet.of(path, under_header(path, records(path, "\t", is_quoted=False), layout, names))
+    sheet.refuse_empty(*names)
+    if sheet.cells.is_empty():
+        raise InputError(path, "it is empty", f"Give rows of {', '.join(names)}")
+    return sheet
