@@ -3,7 +3,7 @@
 import numpy as np
 
 from kb.arrays import Floats, Pairs, as_pairs, converse, distinct_pairs
-from kb.language import words
+from kb.language.opposites import contradicts
 from kb.language.predicates import Phrase
 from kb.learn.corpus import Corpus
 from kb.solver import FORBIDDEN, FORCED
@@ -22,7 +22,6 @@ class Background:
         self._wordnet = corpus.wordnet
         self._phrases = phrases = corpus.phrases
         support = corpus.predicates["support"]
-        self._opposites = corpus.wordnet.antonyms | words.OPPOSITE_PREPOSITIONS
         # A schema's OWNS and OWNED read alike, and forcing both to OWNED_BY would merge them.
         best = {phrases[index]: index for index in np.argsort(support, kind="stable").tolist()}
         voices = as_pairs(
@@ -45,29 +44,14 @@ class Background:
             return FORCED
         premise, hypothesis = self._phrases[u], self._phrases[v]
         is_aligned = bool(swapped) == (premise.inverts != hypothesis.inverts)
-        # "Larger than" does imply "smaller than" with the arguments swapped.
-        are_opposite = not swapped and self._are_opposite(premise, hypothesis)
-        premise, hypothesis = premise.active, hypothesis.active
-        are_opposite |= is_aligned and self._are_opposite(premise, hypothesis)
-        if are_opposite != (premise.is_negated != hypothesis.is_negated):
+        if contradicts(premise, hypothesis, bool(swapped), self._wordnet):
             return FORBIDDEN
+        premise, hypothesis = premise.active, hypothesis.active
         if premise.modal in _HEDGES and not hypothesis.modal and not premise.is_negated:
             return FORBIDDEN  # what may happen need not happen
         if not is_aligned and _is_one_sided(premise) and _have_one_shape(premise, hypothesis):
             return SYMMETRY_PENALTY
         return WORDNET_BONUS if (u, v, swapped) in self._in_wordnet else 0.0
-
-    def _are_opposite(self, first: Phrase, second: Phrase) -> bool:
-        """Whether the verbs are antonyms, or the verb is the same and two other words are."""
-        if first.verb != second.verb:
-            same_voice = bool(first.participle) == bool(second.participle)
-            return same_voice and (first.verb, second.verb) in self._opposites
-        ours, theirs = self._modifiers(first), self._modifiers(second)
-        return any((a, b) in self._opposites for a in ours - theirs for b in theirs - ours)
-
-    def _modifiers(self, phrase: Phrase) -> set[str]:
-        found = {*phrase.adverbs, *phrase.rest}
-        return found.union(*(self._wordnet.lemmas(word, "a") for word in found))
 
 
 def _is_one_sided(phrase: Phrase) -> bool:
