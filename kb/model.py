@@ -28,6 +28,8 @@ class Source:
     skipped: Mapping[str, int]
     types: "pl.DataFrame | None" = None
     """The types that a source of facts gives to its terms."""
+    relationships: "pl.DataFrame | None" = None
+    """How a Neo4j graph writes each of its predicates."""
 
 
 @dataclass(frozen=True)

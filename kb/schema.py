@@ -12,12 +12,13 @@ import polars as pl
 FORMAT_VERSION = 1
 UNTYPED = "thing"
 
-TEXT, TEXTS, INTEGER, REAL, FLAG = (
+TEXT, TEXTS, INTEGER, REAL, FLAG, BYTES = (
     pl.String(),
     pl.List(pl.String),
     pl.Int64(),
     pl.Float64(),
     pl.Boolean(),
+    pl.Binary(),
 )
 
 
@@ -74,7 +75,38 @@ PREDICATE = Table(
 )
 TYPED_PREDICATE = Table(
     "KbTypedPredicate",
-    {"id": TEXT, "predicate": TEXT, "type_x": TEXT, "type_y": TEXT, "support": INTEGER},
+    {
+        "id": TEXT,
+        "predicate": TEXT,
+        "type_x": TEXT,
+        "type_y": TEXT,
+        "support": INTEGER,
+        "number": INTEGER,
+        "component": INTEGER,
+    },
+)
+EVIDENCE = Table(
+    "KbEvidence", {"id": TEXT, "proven": FLAG, "scores": BYTES, "terms": BYTES, "arguments": BYTES}
+)
+DECISION = Table(
+    "KbDecision",
+    {
+        "id": TEXT,
+        "verdict": TEXT,
+        "premise": TEXT,
+        "hypothesis": TEXT,
+        "swapped": FLAG,
+        "type_x": TEXT,
+        "type_y": TEXT,
+        "note": TEXT,
+        "decided": TEXT,
+        "premise_spelling": TEXT,
+        "hypothesis_spelling": TEXT,
+    },
+)
+RELATIONSHIP = Table(
+    "KbRelationship",
+    {"id": TEXT, "spelling": TEXT, "type": TEXT, "property": TEXT, "source": TEXT},
 )
 LISTED_RULE = Table(
     "KbListedRule",
@@ -143,13 +175,14 @@ GRAPH_RULE = Table("KB_ENTAILS", _RULE, (TYPED_PREDICATE, TYPED_PREDICATE))
 
 NODES = (
     *(META, SOURCE, RUN, TUNED, TERM, TYPE, CLASS, CLASS_PAIR),
-    *(PREDICATE, TYPED_PREDICATE, LISTED_RULE),
+    *(PREDICATE, TYPED_PREDICATE, EVIDENCE, DECISION, RELATIONSHIP, LISTED_RULE),
 )
 EDGES = (
     *(FACT, HAS_TYPE, MEMBER_OF, PREFERS, PREFERS_PAIR),
     *(OF, ARGUMENT, CANDIDATE, LEDIR_RULE, GRAPH_RULE),
 )
 TABLES = NODES + EDGES
+INDEXES = ((TERM, "key"), (PREDICATE, "normal_form"))
 
 Tables = Mapping[Table, pl.DataFrame]
 

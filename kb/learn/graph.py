@@ -8,6 +8,7 @@ import polars as pl
 from scipy.special import expit
 
 from kb.arrays import Floats, Pairs, pair_keys
+from kb.evidence import Units, round_terms
 from kb.learn.scorers import Scorer
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress, track
@@ -23,13 +24,24 @@ class EntailmentGraphs:
 
     edges: pl.DataFrame
     figures: dict[str, object]
+    problem: Problem
+    """Every pair that was scored."""
+    terms: Units
+    """Each of those pairs' contributions, which the figure `terms` names."""
 
 
 def learn_graphs(
     typed: TypedCorpus, scorer: Scorer, settings: Settings, progress: Progress
 ) -> EntailmentGraphs:
+    names: list[str] = []
+    keys, terms = [], []
+
     def weigh(pairs: Pairs) -> Floats:
-        log_odds: Floats = np.sum(list(scorer.contributions(pairs).values()), axis=0)
+        contributions = scorer.contributions(pairs)
+        names[:] = contributions
+        keys.append(pair_keys(pairs))
+        terms.append(round_terms(contributions.values()))
+        log_odds: Floats = np.sum(list(contributions.values()), axis=0)
         return (log_odds + scorer.offset).round(6)
 
     pairs = scorer.candidates()
@@ -48,9 +60,13 @@ def learn_graphs(
         "components": len(solution.proven),
         "components_proven": int(solution.proven.sum()),
         "worst_gap": round(float(gaps[~solution.proven].max(initial=0)), 6),
+        "offset": scorer.offset,
+        "terms": names,
         **scorer.figures,
     }
-    return EntailmentGraphs(_edges(problem, solution, scorer.offset), figures)
+    edges = edge_frame(problem, solution, scorer.offset)
+    in_order = np.concatenate(terms)[np.argsort(np.concatenate(keys))]
+    return EntailmentGraphs(edges, figures, problem, in_order)
 
 
 def solve_with_scoring(
@@ -82,7 +98,7 @@ def solve_with_scoring(
     return Problem.of(problem.size, pairs, weights), Solution.joined(settled)
 
 
-def _edges(problem: Problem, solution: Solution, offset: float) -> pl.DataFrame:
+def edge_frame(problem: Problem, solution: Solution, offset: float) -> pl.DataFrame:
     weights = problem.weigh(solution.edges)
     premise, hypothesis, swapped = solution.edges.T
     basis = np.select([weights == FORCED, weights > 0], ["voice", "evidence"], "transitivity")

@@ -1,19 +1,25 @@
-"""Learns the typed entailment graphs, and writes them to a draft."""
+"""Learns the typed entailment graphs, and writes them to a draft with their evidence."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from kb import schema
+from kb.arrays import pair_keys
+from kb.evidence import Scores, pack_arguments, pack_terms
 from kb.learn.corpus import Corpus
-from kb.learn.graph import learn_graphs
+from kb.learn.graph import EntailmentGraphs, learn_graphs
 from kb.learn.scorers import make_scorer
-from kb.learn.typed import type_predicates
+from kb.learn.typed import TypedCorpus, type_predicates
 from kb.pipeline.draft import Draft
 from kb.progress import Progress
 from kb.schema import joined_key
 from kb.settings import Settings
+from kb.solver.components import component_labels
+
+_EXAMPLES = 3
 
 
 def learn_graph_step(
@@ -21,13 +27,19 @@ def learn_graph_step(
 ) -> dict[str, Any]:
     typed = type_predicates(corpus, draft[schema.HAS_TYPE], settings.graph.max_typed_predicates)
     graphs = learn_graphs(typed, make_scorer(typed, settings, progress), settings, progress)
-    nodes = typed.nodes.with_columns(predicate=corpus.predicates["name"][typed.predicate_of])
+    problem = graphs.problem
+    nodes = typed.nodes.with_columns(
+        predicate=corpus.predicates["name"][typed.predicate_of],
+        number=pl.int_range(pl.len()),
+        component=component_labels(problem.size, problem.pairs[problem.weights > 0]),
+    )
     nodes = nodes.with_columns(id=joined_key("predicate", "type_x", "type_y"))
     draft[schema.TYPED_PREDICATE] = nodes
     draft[schema.OF] = nodes.select(start="id", end="predicate")
     draft[schema.ARGUMENT] = pl.concat(
         nodes.select(start="id", end=f"type_{slot}", slot=pl.lit(slot)) for slot in "xy"
     )
+    draft[schema.EVIDENCE] = _evidence(nodes["id"], typed, graphs)
     draft[schema.GRAPH_RULE] = graphs.edges.with_columns(
         start=nodes["id"][graphs.edges["premise"]],
         end=nodes["id"][graphs.edges["hypothesis"]],
@@ -45,3 +57,40 @@ def learn_graph_step(
         **graphs.figures,
         "rules": graphs.edges.height,
     }
+
+
+def _evidence(ids: pl.Series, typed: TypedCorpus, graphs: EntailmentGraphs) -> pl.DataFrame:
+    pairs, weights = graphs.problem.pairs, graphs.problem.weights
+    edges = graphs.edges.select(pl.col("premise", "hypothesis", "swapped").cast(pl.Int64))
+    chosen = np.isin(pair_keys(pairs), pair_keys(edges.to_numpy()))
+    unproven = set(graphs.edges.remove("proven")["premise"])
+    arguments = _telling_arguments(typed)
+    starts = pairs[:, 0].searchsorted(np.arange(len(ids) + 1))
+    return schema.EVIDENCE.frame(
+        [
+            (
+                ids[node],
+                node not in unproven,
+                Scores(pairs[rows, 1], pairs[rows, 2], weights[rows], chosen[rows]).pack(),
+                pack_terms(graphs.terms[rows]),
+                pack_arguments(arguments.get(node, [])),
+            )
+            for node, rows in enumerate(slice(*ends) for ends in pairwise(starts))
+        ]
+    )
+
+
+def _telling_arguments(typed: TypedCorpus) -> dict[int, list[list[int | str]]]:
+    """For each node, the pairs of arguments that it may share with a node, and a few examples."""
+    pairs = (
+        typed.tuples.drop_nulls(["x", "y"])
+        .sort("weight", "start", "end", descending=[True, False, False])
+        .unique(["node", "x", "y"], keep="first", maintain_order=True)
+    )
+    pairs = pairs.with_columns(low=pl.min_horizontal("x", "y"), high=pl.max_horizontal("x", "y"))
+    is_shared = pl.len().over("low", "high") > 1
+    is_example = pl.int_range(pl.len()).over("node") < _EXAMPLES
+    found: dict[int, list[list[int | str]]] = {}
+    for node, *row in pairs.filter(is_shared | is_example)["node", "x", "y", "start", "end"].rows():
+        found.setdefault(node, []).append(row)
+    return found

@@ -53,6 +53,12 @@ def decompose(problem: Problem) -> list[Component]:
     return components
 
 
+def component_labels(size: int, pairs: Pairs) -> Ints:
+    """A label for each node, shared by those that the pairs join in any direction."""
+    labels = connected_components(doubled_graph(size, pairs), directed=False)[1]
+    return np.asarray(labels.reshape(-1, 2).min(axis=1), dtype=np.int64)
+
+
 def _groups(values: np.ndarray, wanted: np.ndarray) -> list[Ints]:
     """The positions of each wanted value."""
     order = np.argsort(values, kind="stable")

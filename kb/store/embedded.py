@@ -32,6 +32,7 @@ _COLUMN_TYPES = {
     schema.INTEGER: "INT64",
     schema.REAL: "DOUBLE",
     schema.FLAG: "BOOLEAN",
+    schema.BYTES: "BLOB",
 }
 # Ladybug's defaults are 80% of memory and 8 TB of address space for each open database.
 _BUFFER_BYTES, _MAX_FILE_BYTES = 2 << 30, 32 << 30
@@ -99,6 +100,10 @@ class EmbeddedStore(Store):
                     frame = tables[table] if table in tables else stored(table)
                     counts[table] = frame.height
                     _copy(connection, table, frame)
+                for table, key in schema.INDEXES:
+                    connection.execute(
+                        f"CREATE ART INDEX {table}_{key} FOR (n:{table}) ON (n.{key})"
+                    )
                 connection.execute("CHECKPOINT")
             _verify(file, counts)
             staged = file.with_suffix(".json")

@@ -8,10 +8,9 @@ import polars as pl
 from kb import schema
 from kb.schema import Table, Tables
 
-BATCH_ROWS = 10_000
+BATCH_ROWS, _BATCH_BYTES = 10_000, 8 << 20
 LOCK, RETIRED = "KbLock", "KbRetired"
 _OUR_EDGES = "|".join(dict.fromkeys(table.name for table in schema.EDGES))
-_LOOKUP_INDEXES = ((schema.TERM, "key"), (schema.PREDICATE, "normal_form"))
 
 
 class Write(NamedTuple):
@@ -28,7 +27,7 @@ def definitions() -> Iterator[str]:
     for label, key in [*keys, (LOCK, "id")]:
         unique = f"FOR (n:{label}) REQUIRE n.{key} IS UNIQUE"
         yield f"CREATE CONSTRAINT {label}_{key} IF NOT EXISTS {unique}"
-    for table, key in _LOOKUP_INDEXES:
+    for table, key in schema.INDEXES:
         yield f"CREATE INDEX {table}_{key} IF NOT EXISTS FOR (n:{table}) ON n.{key}"
 
 
@@ -87,7 +86,8 @@ def _in_batches(pattern: str, action: str) -> str:
 
 def _batches(statement: str, rows: pl.DataFrame) -> list[Write]:
     unwound = f"UNWIND $rows AS row {statement}"
-    return [Write(unwound, batch) for batch in rows.iter_slices(BATCH_ROWS)]
+    fitting = int(_BATCH_BYTES * rows.height // (rows.estimated_size() + 1)) + 1
+    return [Write(unwound, batch) for batch in rows.iter_slices(min(BATCH_ROWS, fitting))]
 
 
 def _create_edges(table: Table, label: Callable[[Table], str]) -> str:

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+import polars as pl
+
 from kb import schema
+from kb.schema import joined_key
 from kb.settings import GraphLayout
 from kb.store import server_writes as writes
 from kb.store.server import Neo4jStore
@@ -13,16 +16,23 @@ from kb.store.server import Neo4jStore
 _DOCUMENTS = ("Document", "Chunk", "__Chunk__", "Episodic", "Community", "__Community__")
 _OURS = (*map(str, schema.TABLES), *map(writes.staged, schema.NODES), writes.RETIRED, writes.LOCK)
 
-_RELATIONSHIPS = """
+_THEIRS = """
 MATCH (a)-[r]->(b)
-WITH a, r, b, [type(r)] + labels(a) + labels(b) AS marks
+WITH a, r, b, [type(r)] + labels(a) + labels(b) AS marks,
+     CASE WHEN $predicate IS NOT NULL AND r[$predicate] IS NOT NULL THEN $predicate
+          WHEN type(r) = 'RELATES_TO' AND r.name IS NOT NULL THEN 'name' END AS property
 WHERE none(mark IN marks WHERE mark IN $ours)
-RETURN head([mark IN marks WHERE mark IN $skip]) AS skipped,
+WITH *, head([mark IN marks WHERE mark IN $skip]) AS skipped,
+     CASE WHEN property IS NULL THEN type(r) ELSE toStringOrNull(r[property]) END AS predicate
+"""
+_VOCABULARY = f"""{_THEIRS}
+WHERE skipped IS NULL AND predicate IS NOT NULL
+RETURN DISTINCT predicate, type(r), property
+"""
+_RELATIONSHIPS = f"""{_THEIRS}
+RETURN skipped,
        head([key IN $keys WHERE a[key] IS NOT NULL | toStringOrNull(a[key])]) AS subject,
-       CASE WHEN $predicate IS NOT NULL AND r[$predicate] IS NOT NULL
-            THEN toStringOrNull(r[$predicate])
-            WHEN type(r) = 'RELATES_TO' AND r.name IS NOT NULL THEN toStringOrNull(r.name)
-            ELSE type(r) END AS predicate,
+       predicate,
        head([key IN $keys WHERE b[key] IS NOT NULL | toStringOrNull(b[key])]) AS object,
        toStringOrNull(coalesce(r.sentence, r.fact)) AS sentence,
        labels(a) AS subject_labels, labels(b) AS object_labels
@@ -31,6 +41,19 @@ RETURN head([mark IN marks WHERE mark IN $skip]) AS skipped,
 
 def read_user_graph(address: str, layout: GraphLayout) -> tuple[str, Iterator[list[Any]]]:
     """The graph's name as a source, and a row for each relationship that is not ours."""
+    return _read(_RELATIONSHIPS, address, layout)
+
+
+def read_relationships(address: str, layout: GraphLayout) -> pl.DataFrame:
+    """Each predicate's `spelling`, its relationship `type`, and the `property` that holds it."""
+    name, rows = _read(_VOCABULARY, address, layout)
+    columns = dict.fromkeys(("spelling", "type", "property"), schema.TEXT)
+    found = pl.DataFrame(list(rows), columns, orient="row")
+    key = pl.lit(name).alias("source"), pl.col("property").fill_null("")
+    return found.with_columns(found.with_columns(key).select(id=joined_key("source", *columns)))
+
+
+def _read(statement: str, address: str, layout: GraphLayout) -> tuple[str, Iterator[list[Any]]]:
     store = Neo4jStore(address, prefixes=("KB_GRAPH", "NEO4J"))
     parameters = {
         "ours": list(_OURS),
@@ -41,6 +64,6 @@ def read_user_graph(address: str, layout: GraphLayout) -> tuple[str, Iterator[li
 
     def rows() -> Iterator[list[Any]]:
         with closing(store):
-            yield from store.stream(_RELATIONSHIPS, parameters)
+            yield from store.stream(statement, parameters)
 
     return "/".join(filter(None, (address.rstrip("/"), store.database))), rows()
