@@ -106,7 +106,9 @@ DECISION = Table(
 )
 RELATIONSHIP = Table(
     "KbRelationship",
-    {"id": TEXT, "spelling": TEXT, "type": TEXT, "property": TEXT, "source": TEXT},
+    dict.fromkeys(
+        ("id", "spelling", "type", "property", "subject_label", "object_label", "source"), TEXT
+    ),
 )
 LISTED_RULE = Table(
     "KbListedRule",
@@ -191,3 +193,9 @@ def joined_key(*columns: str) -> pl.Expr:
     """One key for several columns, readable and unambiguous whatever the names hold."""
     escaped = (pl.col(c).cast(TEXT).str.replace_many(["\\", "|"], ["\\\\", "\\|"]) for c in columns)
     return pl.concat_str(*escaped, separator="|")
+
+
+def node_id(predicate: str, type_x: str, type_y: str) -> str:
+    """A typed predicate's `joined_key`, for a look-up."""
+    names = predicate, type_x, type_y
+    return "|".join(name.replace("\\", "\\\\").replace("|", "\\|") for name in names)

@@ -1,5 +1,6 @@
 """Reads a user's own Neo4j graph, which may share a database with a knowledge base."""
 
+import json
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import polars as pl
 
 from kb import schema
-from kb.schema import joined_key
 from kb.settings import GraphLayout
 from kb.store import server_writes as writes
 from kb.store.server import Neo4jStore
@@ -27,7 +27,12 @@ WITH *, head([mark IN marks WHERE mark IN $skip]) AS skipped,
 """
 _VOCABULARY = f"""{_THEIRS}
 WHERE skipped IS NULL AND predicate IS NOT NULL
-RETURN DISTINCT predicate, type(r), property
+WITH DISTINCT predicate, type(r) AS type, property,
+     [label IN labels(a) WHERE NOT label =~ '__.*__|Entity'] AS of_a,
+     [label IN labels(b) WHERE NOT label =~ '__.*__|Entity'] AS of_b
+UNWIND CASE of_a WHEN [] THEN [null] ELSE of_a END AS subject_label
+UNWIND CASE of_b WHEN [] THEN [null] ELSE of_b END AS object_label
+RETURN DISTINCT predicate, type, property, subject_label, object_label
 """
 _RELATIONSHIPS = f"""{_THEIRS}
 RETURN skipped,
@@ -45,12 +50,9 @@ def read_user_graph(address: str, layout: GraphLayout) -> tuple[str, Iterator[li
 
 
 def read_relationships(address: str, layout: GraphLayout) -> pl.DataFrame:
-    """Each predicate's `spelling`, its relationship `type`, and the `property` that holds it."""
+    """Each predicate's relationship type, the property that holds it, and the labels it joins."""
     name, rows = _read(_VOCABULARY, address, layout)
-    columns = dict.fromkeys(("spelling", "type", "property"), schema.TEXT)
-    found = pl.DataFrame(list(rows), columns, orient="row")
-    key = pl.lit(name).alias("source"), pl.col("property").fill_null("")
-    return found.with_columns(found.with_columns(key).select(id=joined_key("source", *columns)))
+    return schema.RELATIONSHIP.frame([(json.dumps([name, *row]), *row, name) for row in rows])
 
 
 def _read(statement: str, address: str, layout: GraphLayout) -> tuple[str, Iterator[list[Any]]]:
