@@ -142,6 +142,8 @@ class Status:
     sources: list[dict[str, Any]]
     runs: list[dict[str, Any]]
     stale: list[Step]
+    tuned: list[dict[str, Any]] = field(default_factory=list)
+    """What `kb tune` chose: each value's `name`, `value` and `basis`."""
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,10 @@ class WordNet:
         """The direct hypernyms of these synsets."""
         return {hypernym for synset in synsets for hypernym in self._hypernyms[synset]}
 
+    def entailed(self, synsets: Iterable[int]) -> set[int]:
+        """What these verb synsets entail, as snoring does sleeping."""
+        return {entailed for synset in synsets for entailed in self._entailments[synset]}
+
     def usage(self, verb: str) -> Usage:
         """A verb that WordNet lacks is taken to be transitive, as most technical verbs are."""
         return self._usages.get(verb, Usage(1.0, 0.0))
@@ -135,6 +139,10 @@ class WordNet:
     @cached_property
     def _hypernyms(self) -> list[list[int]]:
         return self._synsets["hypernyms"].to_list()
+
+    @cached_property
+    def _entailments(self) -> list[list[int]]:
+        return self._synsets["entailments"].to_list()
 
     @cached_property
     def _proper(self) -> set[tuple[str, int]]:
