@@ -4,6 +4,7 @@ It lets a rule be explained, and a graph be solved again, without the scorer.
 """
 
 import json
+import math
 import zlib
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -45,10 +46,14 @@ class Scores(NamedTuple):
         return Scores(keys >> 2, keys >> 1 & 1, weights, keys & 1 == 1)
 
 
+def probability(log_odds: float) -> float:
+    return round((1 + math.tanh(log_odds / 2)) / 2, 6)
+
+
 def round_terms(terms: Iterable[NDArray[np.float64]]) -> Units:
     """A column for each term, rounded so that a row keeps its sum. An infinite term counts as 0."""
     totals = np.nan_to_num(np.column_stack(list(terms)), posinf=0, neginf=0).cumsum(axis=1)
-    return np.diff(np.rint(totals * _TERM_UNITS), prepend=0).astype(np.int32)
+    return np.asarray(np.diff(np.rint(totals * _TERM_UNITS), prepend=0), np.int32)
 
 
 def pack_terms(terms: Units) -> bytes:
@@ -85,4 +90,4 @@ def _pack(table: Units) -> bytes:
 def _unpack(data: bytes, columns: int) -> Units:
     planes = np.frombuffer(zlib.decompress(data), np.uint8).reshape(4 * columns, -1)
     unsigned = np.ascontiguousarray(planes.T).view("<u4")
-    return (unsigned >> 1 ^ -(unsigned & 1)).astype(np.int32)
+    return np.asarray(unsigned >> 1 ^ -(unsigned & 1), np.int32)

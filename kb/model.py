@@ -61,11 +61,10 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Pair:
     """premise(x, y) implies hypothesis(x, y), or hypothesis(y, x) if `swapped`.
 
-    The types are the premise's; LEDIR's rules have none. `basis` is what put the rule there, and
-    `proven` says whether its part of the graph is known to be the best possible.
+    The types are the premise's.
     """
 
     premise: str
@@ -73,6 +72,42 @@ class Rule:
     swapped: bool
     type_x: str | None
     type_y: str | None
+
+    @property
+    def types(self) -> tuple[str | None, str | None]:
+        return self.type_x, self.type_y
+
+    @property
+    def hypothesis_types(self) -> tuple[str | None, str | None]:
+        return (self.type_y, self.type_x) if self.swapped else self.types
+
+    @property
+    def pair(self) -> "Pair":
+        """These five fields alone."""
+        return Pair(self.premise, self.hypothesis, self.swapped, self.type_x, self.type_y)
+
+    @property
+    def converse(self) -> "Pair":
+        return Pair(self.hypothesis, self.premise, self.swapped, *self.hypothesis_types)
+
+    def covers(self, types: tuple[str | None, str | None]) -> bool:
+        """Whether it is meant for a premise of these types."""
+        return self.type_x is None or self.types == types
+
+    def __str__(self) -> str:
+        x, y = (f"X:{self.type_x}", f"Y:{self.type_y}") if self.type_x else ("X", "Y")
+        first, second = "YX" if self.swapped else "XY"
+        return f"{x} {self.premise} {y} ⇒ {first} {self.hypothesis} {second}"
+
+
+@dataclass(frozen=True)
+class Rule(Pair):
+    """A pair that holds. LEDIR's rules have no types.
+
+    `basis` is what put the rule there, and `proven` says whether its part of the graph is known to
+    be the best possible.
+    """
+
     score: float
     method: Method
     basis: str
@@ -80,15 +115,6 @@ class Rule:
     premise_size: int | None = None
     hypothesis_size: int | None = None
     """The sizes of the two preference sets that LEDIR compared. `score` is their overlap."""
-
-    @property
-    def hypothesis_types(self) -> tuple[str | None, str | None]:
-        return (self.type_y, self.type_x) if self.swapped else (self.type_x, self.type_y)
-
-    def __str__(self) -> str:
-        x, y = (f"X:{self.type_x}", f"Y:{self.type_y}") if self.type_x else ("X", "Y")
-        first, second = "YX" if self.swapped else "XY"
-        return f"{x} {self.premise} {y} ⇒ {first} {self.hypothesis} {second}"
 
 
 @dataclass(frozen=True)

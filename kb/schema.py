@@ -195,7 +195,7 @@ def joined_key(*columns: str) -> pl.Expr:
     return pl.concat_str(*escaped, separator="|")
 
 
-def node_id(predicate: str, type_x: str, type_y: str) -> str:
+def node_id(predicate: str, type_x: str | None, type_y: str | None) -> str:
     """A typed predicate's `joined_key`, for a look-up."""
-    names = predicate, type_x, type_y
+    names = predicate, type_x or "", type_y or ""
     return "|".join(name.replace("\\", "\\\\").replace("|", "\\|") for name in names)

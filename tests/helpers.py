@@ -5,11 +5,12 @@ from pathlib import Path
 
 import networkx as nx
 
-from kb import schema
+from kb import GraphSettings, Settings, schema
 from kb.store import open_store
 
 ROOT = Path(__file__).parents[1]
 FACTS, TYPES = ROOT / "examples" / "facts.tsv", ROOT / "examples" / "types.tsv"
+CORPUS = Settings(graph=GraphSettings(scorer="corpus"))
 
 
 def run_kb(*arguments):

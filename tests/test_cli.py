@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -21,7 +22,9 @@ def objects(*arguments, **environment):
 
 
 def test_build_prints_results_to_stdout_and_progress_to_stderr(tmp_path):
-    result = run_kb("build", FACTS, "--types", TYPES, "--db", tmp_path / "kb.db")
+    result = run_kb(
+        "build", FACTS, "--types", TYPES, "--scorer", "corpus", "--db", tmp_path / "kb.db"
+    )
     assert "X:country annex Y:territory ⇒ X control Y" in result.stdout
     assert "Publishing" in result.stderr
     assert "Publishing" not in result.stdout
@@ -42,6 +45,12 @@ def test_an_error_is_one_line_and_a_failing_exit(tmp_path, write):
         (["rules", "eats", "--method", "ledir"], "premise hypothesis swapped type_x score method"),
         (["ask", "?", "control", "Okinawa"], "answer fact rule score"),
         (["check", "he", "eats", "soup", "likes", "--filter", "IIM.OR"], "valid reason"),
+        (["infer", "Japan", "annexed", "Okinawa"], "subject predicate object score rule"),
+        (["why", "annexed", "controls"], "holds standing score contributions shared ledir path"),
+        (["query", "what_implies", "-p", "predicate=controls"], "premise type_x score"),
+        (["query", "MATCH (e:KbEvidence) RETURN e LIMIT $n", "-p", "n=1"], "e"),
+        (["query"], "name description parameters cypher"),
+        (["reject", "cures", "treats", "--dry-run"], "made withdrawn dormant added removed"),
         (["status"], "format_version counts sources runs stale"),
     ],
 )
@@ -58,6 +67,24 @@ def test_load_learn_and_unload(tmp_path):
     assert (parameters["model"], parameters["alpha"]) == ("jrm", 0.55)
     kb("unload", FACTS, *db)
     assert not any(objects("status", *db)[0]["counts"].values())
+
+
+def test_deciding_listing_and_undoing(sample_db, tmp_path, write):
+    db = "--db", shutil.copytree(sample_db, tmp_path / "kb.db")
+    assert "+ X:country claim Y:territory ⇒ X control Y" in kb("accept", "claims", "controls", *db)
+    assert "- X:drug cure Y:disease" in kb("reject", "--file", write([("cures", "treats")]), *db)
+    listing = write(kb("decisions", "--json", *db), "decisions.jsonl")
+    assert "Holds (accepted)" in kb("why", "claims", "controls", *db)
+    assert "- X:country claim" in kb("undo", "claims", "controls", *db)
+    assert "+ X:country claim" in kb("decisions", "--file", listing, *db)
+    assert "reject X cure Y ⇒ X treat Y" in kb("decisions", *db)
+
+
+def test_a_capped_query_says_so_on_stderr(sample_db):
+    arguments = ["query", "predicates", "--max-rows", "2", "--json", "--db", sample_db]
+    result = CliRunner().invoke(app, arguments)
+    assert len(result.stdout.splitlines()) == 2
+    assert "Stopped at 2 rows" in result.stderr
 
 
 def test_check_prints_a_line_for_each_row_of_a_file(sample_db, write):
@@ -77,14 +104,15 @@ def test_solve_prints_a_line_for_each_file(write):
 
 
 def test_control_characters_do_not_reach_the_terminal(tmp_path, write):
-    kb("build", write([("\x1b[2J[red]x", "owns", "b")]), "--db", tmp_path / "kb.db")
+    kb("load", "tuples", write([("\x1b[2J[red]x", "owns", "b")]), "--db", tmp_path / "kb.db")
     output = kb("ask", "?", "owns", "b", "--db", tmp_path / "kb.db")
     assert "\x1b" not in output
     assert "[red]x" in output
 
 
-def test_a_look_up_imports_no_learner(sample_db):
-    command = [sys.executable, "-X", "importtime", "-m", "kb", "rules", "own", "--db", sample_db]
+@pytest.mark.parametrize("words", ["rules own", "infer Japan annexed Okinawa", "why annex control"])
+def test_a_look_up_imports_no_learner(sample_db, words):
+    command = [sys.executable, "-X", "importtime", "-m", "kb", *words.split(), "--db", sample_db]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "ladybug" in imported
     assert not [name for name in ("scipy", "sklearn", "pulp", "numba", "neo4j") if name in imported]
@@ -99,6 +127,10 @@ def test_the_manual_covers_every_command_and_option():
 
 def test_only_solving_loads_numba(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "kb"]
-    for arguments in (["load", "tuples", FACTS], ["learn", "ledir"], ["learn", "graph"]):
+    for arguments in (
+        ["load", "tuples", FACTS],
+        ["learn", "ledir"],
+        ["learn", "graph", "--scorer", "corpus"],
+    ):
         run = subprocess.run([*command, *arguments], cwd=tmp_path, capture_output=True, check=True)
         assert (b"numba" in run.stderr) == ("graph" in arguments)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -9,23 +10,23 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from helpers import FACTS, TYPES, contents, generation
+from helpers import CORPUS, FACTS, TYPES, contents, generation
 
 import cypher
 from kb import KbError, KnowledgeBase, schema
 from kb.errors import StoreError
+from kb.findings import Decision
 from kb.store import open_store
 from kb.store import server as neo4j_store
+from kb.store.embedded_plans import FEW_KEYS
 
+# Where a query's own example finds nothing in the sample.
 PARAMETERS = {
     "keys": ["annex", "okinawa", "federal prosecutors", "unknown"],
     "key": "norvane group",
-    "names": ["Japan", "the nurse", "unknown"],
-    "predicate": "acquire",
-    "predicates": ["acquire", "like", "be subsidiary of"],
-    "limit": 15,
+    "premise": "annex",
+    "hypothesis": "control",
 }
-NOTHING = {"keys": [], "key": "", "names": [], "predicate": "", "predicates": [], "limit": 0}
 
 
 @pytest.fixture(params=["in place", "staged"])
@@ -38,26 +39,60 @@ def either_way(request, monkeypatch):
 
 def build(db, *files, **inputs):
     with KnowledgeBase.open(db) as base:
-        return base.build(files, **inputs)
+        return base.build(files, settings=CORPUS, **inputs)
 
 
 def test_both_stores_hold_and_answer_the_same(neo4j_db, either_way, tmp_path, write):
     folder, rules = tmp_path / "kb.db", write([("annexed", "controls")])
+    decisions = [
+        Decision("like", "eat", decided="then"),
+        Decision("eat", "like", verdict="reject", decided="then"),
+    ]
     for db in (folder, neo4j_db):
         build(db, FACTS, types=TYPES)
         with KnowledgeBase.open(db) as base:
             base.load("rules", rules)
+            base.decide(decisions)
     assert contents(neo4j_db) == contents(folder)
     with closing(open_store(folder)) as embedded, closing(open_store(neo4j_db)) as server:
         for name in cypher.names():
-            wanted = cypher.parameters(cypher.load(name))
-            for values in (NOTHING, PARAMETERS):
-                parameters = {key: values[key] for key in wanted}
-                answers = [store.query(name, **parameters) for store in (embedded, server)]
-                rows = [[json.dumps(row | {"generation": 0}) for row in rows] for rows in answers]
+            example, found = cypher.header(name)[1], False
+            assert example.keys() == cypher.parameters(cypher.load(name)), name
+            nothing = {key: type(value)() for key, value in example.items()}
+            for parameters in (
+                nothing,
+                example,
+                {k: PARAMETERS.get(k, v) for k, v in example.items()},
+            ):
+                answers = [
+                    store.fetch(cypher.load(name), parameters, 9999, 60)[1]
+                    for store in (embedded, server)
+                ]
+                ours = [store.query(name, **parameters) for store in (embedded, server)]
+                if name == "draw_rules":  # whole nodes, which only `fetch` makes plain
+                    ours = []
+                answers += [[list(row.values()) for row in rows] for rows in ours]
                 arrange = list if "ORDER BY" in cypher.load(name) else sorted
-                assert arrange(rows[0]) == arrange(rows[1]), name
-            assert rows[0], name
+                texts = [
+                    arrange(json.dumps(row, default=list, sort_keys=True) for row in rows)
+                    for rows in answers
+                ]
+                assert name == "generation" or texts == [texts[0]] * len(texts), name
+                found |= bool(texts[0])
+            assert found or name in ("relationships", "tuned"), name
+
+
+@pytest.mark.parametrize("count", [3, FEW_KEYS + 1])
+def test_indexes_find_every_term(base, write, tmp_path, count):
+    rng = random.Random(count)
+    names = {"".join(rng.choices("bBé東", k=rng.randrange(1, 7))) for _ in range(2000)}
+    base.load("tuples", write([(name, "owns", name * 40) for name in names]))
+    keys = sorted({name.casefold() for name in names})
+    with closing(open_store(tmp_path / "kb.db")) as store:
+        for start in range(0, len(keys), count):
+            wanted = keys[start : start + count]
+            found = {row["term"] for row in store.query("term_classes", keys=[*wanted, "none"])}
+            assert found == {name for name in names if name.casefold() in wanted}
 
 
 def test_a_missing_parameter_is_an_error(sample_db):
@@ -81,7 +116,7 @@ def test_a_source_is_replaced_and_removed(db, sample_db, write, either_way):
         assert base.rules()
         assert "graph" in base.status().stale
         base.unload("input.tsv")
-        base.build()
+        base.build(settings=CORPUS)
         with pytest.raises(KbError, match="does not name one loaded source"):
             base.unload("input.tsv")
     assert contents(db) == contents(sample_db)
@@ -113,7 +148,7 @@ def die(stage, done, total):
         os.kill(os.getpid(), signal.SIGKILL)
 
 server._ONE_TRANSACTION_ROWS = int(sys.argv[3])
-KnowledgeBase.open(sys.argv[1], die).build(sys.argv[2])
+KnowledgeBase.open(sys.argv[1], die).load("tuples", sys.argv[2])
 """
 
 
@@ -126,7 +161,7 @@ def test_a_killed_writer_leaves_the_old_generation(db, sample_db, write, either_
 
     with KnowledgeBase.open(db) as base:
         base.unload("input.tsv")
-        base.build(FACTS, types=TYPES)
+        base.build(FACTS, types=TYPES, settings=CORPUS)
     assert contents(db) == contents(sample_db)
 
 

@@ -1,12 +1,138 @@
 """Explaining rules and correcting them."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kb.api.opened import Opened
+from kb.api.opened import File, Opened
+from kb.errors import KbError
+from kb.findings import Decision, Explanation, Outcome, Ruling, require_both_types
+from kb.lookup.names import all_decisions, find_pair, match_predicates
+from kb.model import Pair
 
 if TYPE_CHECKING:
-    pass
+    from kb.browser.server import BrowserServer
+    from kb.pipeline.draft import Draft
 
 
 class Curating(Opened):
-    pass
+    def why(
+        self,
+        premise: str,
+        hypothesis: str,
+        *,
+        swapped: bool = False,
+        type_x: str | None = None,
+        type_y: str | None = None,
+        limit: int | None = None,
+    ) -> list[Explanation]:
+        """Why the rule holds or does not, in each graph with both predicates, or in `limit`."""
+        from kb.lookup.why import explain
+
+        store, pair = self._store, Pair(premise, hypothesis, swapped, type_x, type_y)
+        return store.consistently(
+            lambda: explain(store, find_pair(store, pair, self._wordnet), limit)
+        )
+
+    def accept(
+        self,
+        premise: str,
+        hypothesis: str,
+        *,
+        swapped: bool = False,
+        type_x: str | None = None,
+        type_y: str | None = None,
+        note: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Make the rule hold, now and after every build. With no types, in every graph."""
+        decision = Decision(premise, hypothesis, swapped, type_x, type_y, "accept", note)
+        return self.decide([decision], dry_run=dry_run)
+
+    def reject(
+        self,
+        premise: str,
+        hypothesis: str,
+        *,
+        swapped: bool = False,
+        type_x: str | None = None,
+        type_y: str | None = None,
+        note: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Keep the rule out, now and after every build. With no types, of every graph."""
+        decision = Decision(premise, hypothesis, swapped, type_x, type_y, "reject", note)
+        return self.decide([decision], dry_run=dry_run)
+
+    def decide(self, decisions: Iterable[Decision], *, dry_run: bool = False) -> Outcome:
+        """Make all of these decisions, or none."""
+        return self._record([("", decision) for decision in decisions], dry_run)
+
+    def decide_file(
+        self, file: File, verdict: Ruling | None = None, *, dry_run: bool = False
+    ) -> Outcome:
+        """`decide` for the rows of a file, which need a `verdict` column if none is given here."""
+        from loaders.decisions import read_decisions
+
+        rows = read_decisions(Path(file), verdict)
+        return self._record([(f"{file}, {place}: ", decision) for place, decision in rows], dry_run)
+
+    def undo(
+        self,
+        premise: str,
+        hypothesis: str,
+        *,
+        swapped: bool = False,
+        type_x: str | None = None,
+        type_y: str | None = None,
+        dry_run: bool = False,
+    ) -> Outcome:
+        """Withdraw the decision on just this rule."""
+        from kb.pipeline.decisions import withdraw
+
+        require_both_types(type_x, type_y)
+        pair = Pair(
+            premise, hypothesis, swapped, type_x and type_x.lower(), type_y and type_y.lower()
+        )
+        with self._change(dry_run) as draft:
+            names = match_predicates(self._store, (premise, hypothesis), self._wordnet)
+            return withdraw(draft, pair, names, self._wordnet, self._progress)
+
+    def decisions(self) -> list[Decision]:
+        """Every decision in force, the oldest first."""
+        return self._store.consistently(lambda: all_decisions(self._store))
+
+    def browse(
+        self, predicate: str | None = None, *, port: int | None = None, read_only: bool = False
+    ) -> "BrowserServer":
+        """A server for the graph browser, listening at its `url`. Call its `serve_forever`."""
+        from kb.browser.server import listen
+
+        store = self._store
+        start = store.consistently(lambda: None if predicate is None else self._find(predicate))
+        names = ["search", "view", "preferences", "why", "decisions"]
+        names += [] if read_only else ["accept", "reject", "undo"]
+        calls = {name: getattr(self, name) for name in names}
+        calls["about"] = lambda: {"read_only": read_only}
+        calls["start"] = lambda: store.consistently(lambda: store.query("most_general", limit=24))
+        return listen(calls, port, start)
+
+    def _record(self, decisions: list[tuple[str, Decision]], dry_run: bool) -> Outcome:
+        from kb.pipeline.decisions import record
+
+        def named(place: str, decision: Decision) -> Decision:
+            try:
+                return find_pair(self._store, decision, self._wordnet)
+            except KbError as error:
+                raise type(error)(f"{place}{error}") from None
+
+        with self._change(dry_run) as draft:
+            return record(draft, [named(*row) for row in decisions], self._wordnet, self._progress)
+
+    @contextmanager
+    def _change(self, dry_run: bool) -> Iterator["Draft"]:
+        with self._draft(must_exist=True) as draft:
+            yield draft
+            if dry_run:
+                draft.discard()

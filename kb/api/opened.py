@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from kb.language.wordnet import load_wordnet
-from kb.lookup.rules import find_predicate
+from kb.lookup.names import find_predicate
 from kb.progress import Progress, silent
 from kb.store import Store, open_store
 

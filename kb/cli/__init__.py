@@ -5,7 +5,7 @@ import sys
 
 from typer import Typer
 
-from kb.cli import checking, curating, evaluating, reading, tools, writing
+from kb.cli import checking, curating, evaluating, exploring, reading, tools, writing
 from kb.cli.output import note
 from kb.errors import KbError
 
@@ -16,7 +16,7 @@ app = Typer(
     # A traceback with local variables could show a password.
     pretty_exceptions_enable=False,
 )
-for commands in (writing, reading, checking, curating, evaluating, tools):
+for commands in (writing, reading, checking, curating, exploring, evaluating, tools):
     app.add_typer(commands.app)
 
 

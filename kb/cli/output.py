@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import is_dataclass
 from typing import Any
 
 from kb.model import Answer, Rule, Verdict
@@ -24,17 +25,37 @@ def note(text: str) -> None:
 
 def json_lines(results: Iterable[Any]) -> None:
     for result in results:
-        print(json.dumps(result, default=vars))
+        print(as_json(result))
+
+
+def as_json(result: Any) -> str:
+    return json.dumps(result, default=plain)
+
+
+def plain(value: Any) -> Any:
+    """What JSON has no form for: our results, and what an analyst's Cypher may return."""
+    if is_dataclass(value):
+        return vars(value)
+    return f"<{len(value):,} bytes>" if isinstance(value, bytes | bytearray) else str(value)
+
+
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
+    """Lines with the cells in columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield indent + "  ".join(map(str.ljust, row, widths)).rstrip()
 
 
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
+def progress_bars(transient: bool = False) -> Iterator[Progress]:
     """A bar for each stage. The bars start with the first stage, so an early error stands alone."""
     from rich import progress as rich
     from rich.console import Console
 
     columns = rich.BarColumn(), rich.MofNCompleteColumn(), rich.TimeElapsedColumn()
-    bars = rich.Progress("{task.description}", *columns, console=Console(stderr=True))
+    console = Console(stderr=True)
+    console.quiet = transient and not console.is_terminal
+    bars = rich.Progress("{task.description}", *columns, console=console, transient=transient)
     tasks: dict[str, rich.TaskID] = {}
 
     def report(stage: str, done: int, total: int) -> None:
@@ -56,16 +77,12 @@ def progress_bars() -> Iterator[Progress]:
 
 def describe_rules(rules: Sequence[Rule]) -> Iterator[str]:
     """A line for each rule. Two that are each other's converse share the line of the weaker."""
-    places = {_identity(rule): place for place, rule in enumerate(rules)}
+    places = {rule.pair: place for place, rule in enumerate(rules)}
     for place, rule in enumerate(rules):
-        converse = places.get((rule.hypothesis, rule.premise, rule.swapped, *rule.hypothesis_types))
+        converse = places.get(rule.converse)
         if converse is None or converse <= place:
             text = str(rule) if converse is None else str(rule).replace(" ⇒ ", " ⇔ ")
             yield f"{rule.score:.2f}  {text}{'  (unproven)' if rule.proven is False else ''}"
-
-
-def _identity(rule: Rule) -> tuple[object, ...]:
-    return rule.premise, rule.hypothesis, rule.swapped, rule.type_x, rule.type_y
 
 
 def describe_answer(answer: Answer) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import kb
+from kb.cli.findings import describe_inferences, describe_related
 from kb.cli.options import DEFAULT_DB, Db, Json, MethodOption, isp_options, option_group
 from kb.cli.output import (
     describe_answer,
@@ -32,12 +33,15 @@ def rules(
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
-    """List rules, the best first.
+    """List rules, the best first; for one predicate, its synonyms, inverses and implications.
 
     Example: kb rules "was annexed by"
     """
     shown = _RULES_SHOWN if limit is None and not json else limit
     with kb.KnowledgeBase.open(db) as base:
+        if predicate is not None and not json:
+            say(*describe_related(base.related(predicate, method=method), shown))
+            return
         found = base.rules(predicate, method=method, limit=shown)
     if json:
         json_lines(found)
@@ -73,6 +77,60 @@ def ask(
         say(*describe_answer(answer))
     if not answers:
         note("No stored fact answers that, directly or through a rule.")
+
+
+@app.command()
+@option_group("settings", isp_options)
+def infer(
+    settings: IspSettings,
+    x: str,
+    predicate: str,
+    y: str,
+    type_x: Annotated[str | None, Option(help="X's type, in place of the known one.")] = None,
+    type_y: Annotated[str | None, Option(help="Y's type, in place of the known one.")] = None,
+    method: MethodOption = "graph",
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """List all that follows from one fact, which need not be stored.
+
+    Example: kb infer Japan annexed Okinawa
+    """
+    with kb.KnowledgeBase.open(db) as base:
+        found = base.infer(
+            x, predicate, y, type_x=type_x, type_y=type_y, method=method, settings=settings
+        )
+    if json:
+        json_lines(found)
+    elif found:
+        say(*describe_inferences(found))
+    else:
+        note("Nothing follows for terms of these types. `kb rules` shows the predicate's rules.")
+
+
+@app.command()
+def widen(
+    predicate: Annotated[str, Argument(help="A relationship type of your graph.")],
+    min_score: Annotated[float, Option(min=0, max=1, help="Use only rules this sure.")] = 0.0,
+    any_labels: Annotated[
+        bool, Option("--any-labels", help="Apply each rule whatever the nodes' labels.")
+    ] = False,
+    method: MethodOption = "graph",
+    db: Db = DEFAULT_DB,
+    json: Json = False,
+) -> None:
+    """Print Cypher that matches every relationship of your Neo4j graph that implies this one.
+
+    Example: kb widen WORKS_FOR
+    """
+    with kb.KnowledgeBase.open(db) as base:
+        widened = base.widen(predicate, method=method, min_score=min_score, any_labels=any_labels)
+    if json:
+        json_lines([widened])
+        return
+    for line in describe_rules(widened.rules) if widened.rules else ["No rule widens it."]:
+        note(line)
+    say(*widened.cypher.split("\n"))
 
 
 @app.command()

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from kb.arrays import Floats, Pairs, pair_keys
+from kb.arrays import Flags, Floats, Pairs, pair_keys
 from kb.evidence import Units, round_terms
-from kb.learn.scorers import Scorer
+from kb.learn.scorers.base import Scorer
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress, track
 from kb.settings import Settings
@@ -64,7 +64,9 @@ def learn_graphs(
         "terms": names,
         **scorer.figures,
     }
-    edges = edge_frame(problem, solution, scorer.offset)
+    edges = edge_frame(
+        solution.edges, problem.weigh(solution.edges), solution.proven_nodes, scorer.offset
+    )
     in_order = np.concatenate(terms)[np.argsort(np.concatenate(keys))]
     return EntailmentGraphs(edges, figures, problem, in_order)
 
@@ -98,9 +100,8 @@ def solve_with_scoring(
     return Problem.of(problem.size, pairs, weights), Solution.joined(settled)
 
 
-def edge_frame(problem: Problem, solution: Solution, offset: float) -> pl.DataFrame:
-    weights = problem.weigh(solution.edges)
-    premise, hypothesis, swapped = solution.edges.T
+def edge_frame(edges: Pairs, weights: Floats, proven_nodes: Flags, offset: float) -> pl.DataFrame:
+    premise, hypothesis, swapped = edges.T
     basis = np.select([weights == FORCED, weights > 0], ["voice", "evidence"], "transitivity")
     return pl.DataFrame(
         {
@@ -108,7 +109,7 @@ def edge_frame(problem: Problem, solution: Solution, offset: float) -> pl.DataFr
             "hypothesis": hypothesis,
             "swapped": swapped == 1,
             "score": expit(weights - offset).round(6),
-            "basis": basis,
-            "proven": solution.proven[solution.component_of[premise]],
+            "basis": pl.Series(basis, dtype=pl.String),
+            "proven": proven_nodes[premise],
         }
     )

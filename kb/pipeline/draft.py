@@ -1,13 +1,14 @@
 """The next generation of a knowledge base, while it is being made."""
 
 from functools import cache
+from typing import Any
 
 import polars as pl
 
 from kb import schema
 from kb.progress import Progress
 from kb.schema import Table
-from kb.store import Store
+from kb.store import Row, Store
 
 
 class Draft:
@@ -22,6 +23,13 @@ class Draft:
 
     def __setitem__(self, table: Table, frame: pl.DataFrame) -> None:
         self._edited[table] = table.conform(frame)
+
+    def query(self, name: str, **parameters: Any) -> list[Row]:
+        """A few rows as they are stored, for a table too large to read for their sake."""
+        return self._store.query(name, **parameters)
+
+    def discard(self) -> None:
+        self._edited.clear()
 
     def publish(self, progress: Progress) -> None:
         """Publish what has changed, if anything has. Edges whose end was removed go with it."""

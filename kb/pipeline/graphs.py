@@ -13,6 +13,8 @@ from kb.learn.corpus import Corpus
 from kb.learn.graph import EntailmentGraphs, learn_graphs
 from kb.learn.scorers import make_scorer
 from kb.learn.typed import TypedCorpus, type_predicates
+from kb.pipeline.curation import Curation, rule_rows
+from kb.pipeline.decisions import follow_renaming
 from kb.pipeline.draft import Draft
 from kb.progress import Progress
 from kb.schema import joined_key
@@ -26,7 +28,8 @@ def learn_graph_step(
     draft: Draft, corpus: Corpus, settings: Settings, progress: Progress
 ) -> dict[str, Any]:
     typed = type_predicates(corpus, draft[schema.HAS_TYPE], settings.graph.max_typed_predicates)
-    graphs = learn_graphs(typed, make_scorer(typed, settings, progress), settings, progress)
+    scorer = make_scorer(typed, settings, progress)
+    graphs = learn_graphs(typed, scorer, settings, progress)
     problem = graphs.problem
     nodes = typed.nodes.with_columns(
         predicate=corpus.predicates["name"][typed.predicate_of],
@@ -40,13 +43,17 @@ def learn_graph_step(
         nodes.select(start="id", end=f"type_{slot}", slot=pl.lit(slot)) for slot in "xy"
     )
     draft[schema.EVIDENCE] = _evidence(nodes["id"], typed, graphs)
-    draft[schema.GRAPH_RULE] = graphs.edges.with_columns(
-        start=nodes["id"][graphs.edges["premise"]],
-        end=nodes["id"][graphs.edges["hypothesis"]],
-        method=pl.lit("graph"),
-        premise_size=None,
-        hypothesis_size=None,
-    )
+    draft[schema.GRAPH_RULE] = rule_rows(graphs.edges, nodes)
+    follow_renaming(draft)
+    Curation(
+        draft,
+        lambda ids: draft[schema.EVIDENCE].filter(pl.col("id").is_in(ids)).iter_rows(named=True),
+        scorer.offset,
+        settings.background,
+        settings.solver,
+        corpus.wordnet,
+        progress,
+    ).apply(draft[schema.DECISION])
     types = nodes.select("type_x", "type_y").to_numpy()
     return {
         "predicates": corpus.predicates.height,
@@ -55,7 +62,7 @@ def learn_graph_step(
         "typed_predicates_left_out": typed.left_out,
         "graphs": len(set(map(tuple, np.sort(types)))),
         **graphs.figures,
-        "rules": graphs.edges.height,
+        "rules": draft[schema.GRAPH_RULE].height,
     }
 
 

@@ -75,6 +75,10 @@ class Solution:
         """Whether each component is known to be optimal."""
         return self.bounds - self.objectives <= 1e-12 * np.abs(self.objectives)
 
+    @property
+    def proven_nodes(self) -> Flags:
+        return np.append(self.proven, True)[self.component_of]
+
     def only(self, kept: Flags) -> "Solution":
         """The solution of these components alone."""
         component_of = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)[self.component_of]

@@ -1,29 +1,37 @@
 """What a store must do, and what both stores do in the same way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, cast
 from uuid import uuid4
 
 import polars as pl
 
 import cypher
-from kb.errors import StoreError
+from kb.errors import KbError, StoreError
+from kb.findings import LibraryQuery
 from kb.progress import Progress, silent
 from kb.schema import FORMAT_VERSION, META, Table, Tables
+from kb.store.statements import parameters_of, read_statement
 
 T = TypeVar("T")
 Row = dict[str, Any]
 Reader = Callable[[Table], pl.DataFrame]
+Fetched = tuple[list[str], list[list[Any]]]
+"""Column names, and rows."""
 
-_READ_ATTEMPTS = 10
+_READ_ATTEMPTS, _MOST_REMEMBERED = 10, 100_000
 
 
 class Store(ABC):
     """A graph database that holds one whole generation of a knowledge base at a time."""
 
-    location: str
+    def __init__(self, location: str) -> None:
+        self.location = location
+        self._seen: str | None = None
+        self._remembered: dict[Hashable, Any] = {}
 
     @abstractmethod
     def run(self, statement: str, parameters: Row) -> list[Row]:
@@ -44,15 +52,20 @@ class Store(ABC):
     def _frame(self, statement: str, table: Table) -> pl.DataFrame: ...
 
     @abstractmethod
+    def _fetch(self, statement: str, parameters: Row, count: int, seconds: float) -> Fetched | None:
+        """The first rows of a statement, or None if they take too long."""
+
+    @abstractmethod
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None: ...
 
     def generation(self) -> str | None:
         """The id of what is published now; None before the first write."""
         meta = self._meta()
-        if meta is None:
-            return None
-        self._check_format(meta["format_version"])
-        return str(meta["generation"])
+        if meta is not None:
+            self._check_format(meta["format_version"])
+        if (generation := meta["generation"] if meta else None) != self._seen:
+            self._seen, self._remembered = generation, {}
+        return self._seen
 
     def require_generation(self) -> str:
         if generation := self.generation():
@@ -68,12 +81,45 @@ class Store(ABC):
         # Ladybug answers a query with a missing parameter by returning nothing.
         if missing := cypher.parameters(statement) - parameters.keys():
             raise StoreError(f"The query {name} needs a value for: {', '.join(sorted(missing))}.")
-        return self.run(statement, parameters)
+        return self._look_up(statement, parameters)
+
+    @staticmethod
+    @cache
+    def library() -> list[LibraryQuery]:
+        return [LibraryQuery(n, *cypher.header(n), cypher.load(n)) for n in cypher.names()]
+
+    style = staticmethod(cypher.style)
+
+    def fetch(self, text: str, parameters: Row, count: int, seconds: float) -> Fetched:
+        """At most `count` rows of a statement that is not ours, and may only read."""
+        statement = read_statement(text, count)
+        wanted = parameters_of(statement)
+        if missing := wanted - parameters.keys():
+            raise KbError(f"The query needs a value: give --param {min(missing)}=VALUE.")
+        if unused := parameters.keys() - wanted:
+            known = ", ".join(sorted(wanted)) or "none"
+            raise KbError(f"The query has no parameter {min(unused)}. It has: {known}.")
+        if (fetched := self._fetch(statement, parameters, count, seconds)) is None:
+            raise KbError(
+                f"The query was stopped after {seconds:g} s. Narrow it, or raise --timeout."
+            )
+        return fetched
+
+    def remember(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` gives, read once for each generation. Call it within `consistently`."""
+        if len(self._remembered) > _MOST_REMEMBERED:
+            self._remembered = {}
+        if key not in self._remembered:
+            self._remembered[key] = read()
+        return cast(T, self._remembered[key])
 
     def consistently(self, read: Callable[[], T]) -> T:
-        """Run reads that must all see one generation, again if a writer came between them."""
+        """Run reads that must all see one generation, again if a writer came between them.
+
+        No id is used twice, so one check afterwards is enough, however long ago the last one was.
+        """
         for _ in range(_READ_ATTEMPTS):
-            before = self.require_generation()
+            before = self._seen or self.require_generation()
             try:
                 result = read()
             except Exception:
@@ -105,6 +151,9 @@ class Store(ABC):
         """
         meta = META.frame([("kb", FORMAT_VERSION, uuid4().hex)])
         self._replace({META: meta, **tables}, stored, progress)
+
+    def _look_up(self, statement: str, parameters: Row) -> list[Row]:
+        return self.run(statement, parameters)
 
     def _check_format(self, version: int) -> None:
         if version > FORMAT_VERSION:

@@ -5,12 +5,13 @@ published file never changes: each generation is a new file, and a small pointer
 """
 
 import json
+import math
 import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from decimal import Decimal
-from itertools import groupby
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,28 +21,21 @@ from filelock import FileLock
 
 from kb import schema
 from kb.errors import StoreError
-from kb.progress import Progress, track
+from kb.progress import Progress
 from kb.schema import Table, Tables
-from kb.store.base import Reader, Row, Store
+from kb.store.base import Fetched, Reader, Row, Store
+from kb.store.embedded_plans import FEW_KEYS, plan_for_keys
+from kb.store.embedded_writes import connect, write_generation
 
 _POINTER, _LOCK = "kb-current.json", "kb-writer.lock"
 _GENERATION_FILE = re.compile(r"kb-[0-9a-f]{32}\..+")
-_COLUMN_TYPES = {
-    schema.TEXT: "STRING",
-    schema.TEXTS: "STRING[]",
-    schema.INTEGER: "INT64",
-    schema.REAL: "DOUBLE",
-    schema.FLAG: "BOOLEAN",
-    schema.BYTES: "BLOB",
-}
-# Ladybug's defaults are 80% of memory and 8 TB of address space for each open database.
-_BUFFER_BYTES, _MAX_FILE_BYTES = 2 << 30, 32 << 30
 
 
 class EmbeddedStore(Store):
     def __init__(self, folder: Path) -> None:
-        self.location = str(folder)
+        super().__init__(str(folder))
         self._folder = folder.expanduser().absolute()
+        self._pointer_file = self._folder / _POINTER
         self._opened = ExitStack()
         self._pointer: Row | None = None
         self._connection: ladybug.Connection | None = None
@@ -49,7 +43,33 @@ class EmbeddedStore(Store):
     def run(self, statement: str, parameters: Row) -> list[Row]:
         with self._errors("read"), closing(self._execute(statement, parameters)) as result:
             names = result.get_column_names()
-            return [dict(zip(names, map(_plain, row), strict=True)) for row in result.get_all()]
+            rows: Any = result.get_all()
+            if "INT128" in result.get_column_data_types():
+                rows = _plain(rows)
+            return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def _look_up(self, statement: str, parameters: Row) -> list[Row]:
+        if (plan := plan_for_keys(statement)) is None:
+            return self.run(statement, parameters)
+        keys = list(dict.fromkeys(parameters[plan.parameter]))
+        if len(keys) > FEW_KEYS:
+            return self.run(plan.for_many, parameters | {plan.parameter: keys})
+        each = (self.run(plan.for_one, parameters | {plan.parameter: key}) for key in keys)
+        return plan.merge([row for rows in each for row in rows])
+
+    def _fetch(self, statement: str, parameters: Row, count: int, seconds: float) -> Fetched | None:
+        self.require_generation()
+        assert self._connection is not None
+        self._connection.set_query_timeout(math.ceil(seconds * 1000))
+        try:
+            with closing(self._execute(statement, parameters)) as result:
+                return result.get_column_names(), _plain(result.get_n(count))
+        except RuntimeError as error:
+            if str(error) == "Interrupted.":
+                return None
+            raise StoreError(f"Ladybug says: {' '.join(str(error).split())}") from error
+        finally:
+            self._connection.set_query_timeout(0)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -77,7 +97,7 @@ class EmbeddedStore(Store):
         self._check_format(pointer["format_version"])
         try:
             file = self._file(pointer["generation"])
-            self._connection = self._opened.enter_context(_connect(file, read_only=True))
+            self._connection = self._opened.enter_context(connect(file, read_only=True))
         except RuntimeError:
             # A writer may have just replaced the file; only a pointer that stands is an error.
             if self._read_pointer() == pointer:
@@ -91,25 +111,15 @@ class EmbeddedStore(Store):
 
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
         pointer = tables[schema.META].drop("id").row(0, named=True)
-        file, counts = self._file(pointer["generation"]), {}
+        file, current = self._file(pointer["generation"]), self.generation()
         with self._errors("write"):
-            with _connect(file, read_only=False) as connection:
-                for statement in _definitions():
-                    connection.execute(statement)
-                for table in track(schema.TABLES, "Publishing", progress):
-                    frame = tables[table] if table in tables else stored(table)
-                    counts[table] = frame.height
-                    _copy(connection, table, frame)
-                for table, key in schema.INDEXES:
-                    connection.execute(
-                        f"CREATE ART INDEX {table}_{key} FOR (n:{table}) ON (n.{key})"
-                    )
-                connection.execute("CHECKPOINT")
-            _verify(file, counts)
+            write_generation(
+                file, self._file(current) if current else None, tables, stored, progress
+            )
             staged = file.with_suffix(".json")
             staged.write_text(json.dumps(pointer), encoding="utf-8")
             _flush(file, staged)
-            staged.replace(self._folder / _POINTER)
+            staged.replace(self._pointer_file)
             _flush(self._folder)
 
     def _execute(self, statement: str, parameters: Row) -> ladybug.QueryResult:
@@ -123,13 +133,13 @@ class EmbeddedStore(Store):
 
     def _read_pointer(self) -> Row | None:
         try:
-            pointer = json.loads((self._folder / _POINTER).read_bytes())
+            pointer = json.loads(self._pointer_file.read_bytes())
             return {key: pointer[key] for key in ("format_version", "generation")}
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, KeyError, TypeError):
             raise StoreError(
-                f"{self._folder / _POINTER} is damaged. Restore the folder from a backup."
+                f"{self._pointer_file} is damaged. Restore the folder from a backup."
             ) from None
 
     def _claim_folder(self) -> None:
@@ -162,45 +172,6 @@ class EmbeddedStore(Store):
             ) from error
 
 
-@contextmanager
-def _connect(file: Path, *, read_only: bool) -> Iterator[ladybug.Connection]:
-    sizes: Row = {"buffer_pool_size": _BUFFER_BYTES, "max_db_size": _MAX_FILE_BYTES}
-    with (
-        closing(ladybug.Database(file, read_only=read_only, **sizes)) as database,
-        closing(ladybug.Connection(database)) as connection,
-    ):
-        # Cached plans have given stale results.
-        connection.execute("CALL enable_cached_prepared_statement='NONE'")
-        yield connection
-
-
-def _definitions() -> Iterator[str]:
-    def columns(table: Table) -> list[str]:
-        return [f"`{name}` {_COLUMN_TYPES[dtype]}" for name, dtype in table.properties.items()]
-
-    for table in schema.NODES:
-        parts = [*columns(table), f"PRIMARY KEY({table.key})"]
-        yield f"CREATE NODE TABLE {table.name}({', '.join(parts)})"
-    for name, group in groupby(schema.EDGES, lambda table: table.name):
-        tables = list(group)
-        ends = ["FROM {} TO {}".format(*table.ends) for table in tables]
-        yield f"CREATE REL TABLE {name}({', '.join(ends + columns(tables[0]))})"
-
-
-def _copy(connection: ladybug.Connection, table: Table, frame: pl.DataFrame) -> None:
-    if frame.height:
-        ends = "(from='{}', to='{}')".format(*table.ends) if table.ends else ""
-        connection.execute(f"COPY {table.name} FROM $rows {ends}", {"rows": frame.to_arrow()})
-
-
-def _verify(file: Path, counts: dict[Table, int]) -> None:
-    with _connect(file, read_only=True) as connection:
-        for table, expected in counts.items():
-            result: Any = connection.execute(f"MATCH {table.pattern} RETURN count(*)")
-            if result.get_all() != [[expected]]:
-                raise RuntimeError(f"the new file does not hold all {expected} rows of {table}")
-
-
 def _flush(*paths: Path) -> None:
     for path in paths:
         descriptor = os.open(path, os.O_RDONLY)
@@ -211,5 +182,16 @@ def _flush(*paths: Path) -> None:
 
 
 def _plain(value: Any) -> Any:
-    """Ladybug sums integers to a Decimal, and Neo4j to an integer."""
-    return int(value) if isinstance(value, Decimal) else value
+    """A value as Neo4j gives it: sums of integers are integers, and nodes are their properties."""
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if not isinstance(value, dict):
+        return value
+    if "_NODES" in value:
+        steps = zip_longest(value["_NODES"], value["_RELS"])
+        return [_plain(part) for step in steps for part in step if part]
+    if "_LABEL" in value:
+        return {key: own for key, own in value.items() if key[0] != "_" and own is not None}
+    return {key: _plain(inner) for key, inner in value.items()}

@@ -8,19 +8,21 @@ transaction swaps the labels.
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import zip_longest
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import neo4j
 import polars as pl
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j.graph import Node, Path, Relationship
 
 from kb import schema
 from kb.errors import StoreError
 from kb.progress import Progress, track
 from kb.schema import Table, Tables
 from kb.store import server_writes as writes
-from kb.store.base import Reader, Row, Store
+from kb.store.base import Fetched, Reader, Row, Store
 
 T = TypeVar("T")
 
@@ -40,7 +42,7 @@ class Neo4jStore(Store):
             raise StoreError(f"A Neo4j address holds no user or password. Set {self._login}.")
         if address.partition("://")[0] not in _SCHEMES:
             raise StoreError(f"{address} is not a Bolt address, such as bolt://localhost:7687.")
-        self.location = address
+        super().__init__(address)
         self._lock: neo4j.Transaction | None = None
         try:
             urlsplit(address).port  # noqa: B018  (raises on a malformed port)
@@ -64,7 +66,13 @@ class Neo4jStore(Store):
             raise
 
     def run(self, statement: str, parameters: Row) -> list[Row]:
-        return self._execute(statement, parameters, neo4j.RoutingControl.READ, neo4j.Result.data)
+        # A transaction of its own would take a second round trip; only a retry pays for one.
+        with (
+            suppress(Neo4jError, DriverError, OSError),
+            self._session(neo4j.READ_ACCESS) as session,
+        ):
+            return _rows(session.run(statement, parameters))
+        return self._execute(statement, parameters, neo4j.RoutingControl.READ, _rows)
 
     def stream(self, statement: str, parameters: Row) -> Iterator[list[Any]]:
         """The rows of a read statement, as they arrive."""
@@ -101,6 +109,17 @@ class Neo4jStore(Store):
             return pl.concat([table.frame(), *map(table.frame, batches)])
 
         return self._execute(statement, {}, neo4j.RoutingControl.READ, collect)
+
+    def _fetch(self, statement: str, parameters: Row, count: int, seconds: float) -> Fetched | None:
+        with self._errors():
+            try:
+                with self._session(neo4j.READ_ACCESS) as session:
+                    result = session.run(neo4j.Query(statement, timeout=seconds), parameters)
+                    return list(result.keys()), [_plain(list(row)) for row in result.fetch(count)]
+            except Neo4jError as error:
+                if "TransactionTimedOut" in str(error.code):
+                    return None
+                raise
 
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
         changes = writes.differences({table: stored(table) for table in tables}, tables)
@@ -180,7 +199,7 @@ class Neo4jStore(Store):
             ) from None
         except Neo4jError as error:
             remedy = " Raise server.memory.heap.max_size." * ("Memory" in str(error.code))
-            cause = str(error.message).rstrip(".")
+            cause = " ".join(str(error.message).split()).rstrip(".")
             raise StoreError(f"Neo4j at {self.location} says: {cause}.{remedy}") from error
         except (DriverError, OSError) as error:
             cause = str(error).splitlines()[0].rstrip(":.")
@@ -188,3 +207,18 @@ class Neo4jStore(Store):
                 f"Cannot reach Neo4j at {self.location}: {cause}. "
                 "Start the server (`make neo4j` or `docker compose up`), or check the address."
             ) from error
+
+
+def _rows(result: neo4j.Result) -> list[Row]:
+    names = result.keys()
+    return [dict(zip(names, record, strict=True)) for record in result]
+
+
+def _plain(value: Any) -> Any:
+    """Nodes and relationships as their properties, and a path as a list of both."""
+    if isinstance(value, Path):
+        steps = zip_longest(value.nodes, value.relationships)
+        return [_plain(part) for step in steps for part in step if part is not None]
+    if isinstance(value, dict | Node | Relationship):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else value

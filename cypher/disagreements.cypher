@@ -1,0 +1,11 @@
+// The graphs' one-way rules to which LEDIR gives only the opposite direction.
+// :param {limit: 50}
+MATCH (q:KbPredicate)-[l:KB_ENTAILS]->(p:KbPredicate),
+      (p)<-[:KB_OF]-(u:KbTypedPredicate)-[r:KB_ENTAILS]->(v:KbTypedPredicate)
+WHERE v.predicate = q.name AND l.swapped = r.swapped
+  AND NOT EXISTS { MATCH (p)-[:KB_ENTAILS]->(q) }
+  AND NOT EXISTS { MATCH (v)-[:KB_ENTAILS]->(u) }
+RETURN u.predicate AS premise, v.predicate AS hypothesis, r.swapped AS swapped,
+       u.type_x AS type_x, u.type_y AS type_y, r.score AS score, l.score AS ledir_score
+ORDER BY score DESC, premise, hypothesis, type_x, type_y, swapped
+LIMIT $limit

@@ -1,0 +1,6 @@
+// The rules into one typed predicate.
+// :param {id: 'control|country|territory'}
+MATCH (v:KbTypedPredicate {id: $id})<-[r:KB_ENTAILS]-(u:KbTypedPredicate)
+RETURN u.predicate AS premise, v.predicate AS hypothesis, r.swapped AS swapped,
+       u.type_x AS type_x, u.type_y AS type_y,
+       r.score AS score, r.method AS method, r.basis AS basis, r.proven AS proven

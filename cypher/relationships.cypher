@@ -1,0 +1,4 @@
+// How your own Neo4j graph writes each predicate, and the labels that it joins.
+MATCH (r:KbRelationship)
+RETURN DISTINCT r.spelling AS spelling, r.type AS type, r.property AS property,
+       r.subject_label AS subject_label, r.object_label AS object_label

@@ -1,0 +1,13 @@
+// The rules between two predicates, in either direction and in every graph.
+// :param {premise: 'annex', hypothesis: 'control'}
+MATCH (:KbPredicate {name: $premise})<-[:KB_OF]-(u:KbTypedPredicate)-[r:KB_ENTAILS]->(v:KbTypedPredicate)
+WHERE v.predicate = $hypothesis
+RETURN u.predicate AS premise, v.predicate AS hypothesis, r.swapped AS swapped,
+       u.type_x AS type_x, u.type_y AS type_y,
+       r.score AS score, r.method AS method, r.basis AS basis, r.proven AS proven
+UNION
+MATCH (:KbPredicate {name: $premise})<-[:KB_OF]-(v:KbTypedPredicate)<-[r:KB_ENTAILS]-(u:KbTypedPredicate)
+WHERE u.predicate = $hypothesis
+RETURN u.predicate AS premise, v.predicate AS hypothesis, r.swapped AS swapped,
+       u.type_x AS type_x, u.type_y AS type_y,
+       r.score AS score, r.method AS method, r.basis AS basis, r.proven AS proven

@@ -1,0 +1,108 @@
+"""Predicates, types and decisions, by any spelling."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import islice
+from typing import TypeVar
+
+from kb.errors import KbError, UnknownPredicateError
+from kb.findings import Decision, Match, require_both_types
+from kb.language.matching import PredicateMatcher, lookup_keys
+from kb.language.wordnet import WordNet
+from kb.model import Pair
+from kb.store import Store
+
+P = TypeVar("P", bound=Pair)
+Types = tuple[str | None, str | None]
+
+_SUGGEST_AMONG = 20_000
+
+
+def match_predicates(store: Store, spellings: Collection[str], wordnet: WordNet) -> dict[str, str]:
+    """The stored name for each spelling that has one."""
+    keys = {key for spelling in spellings for key in lookup_keys(spelling, wordnet)}
+    matcher = PredicateMatcher(store.query("find_predicates", keys=sorted(keys)), wordnet)
+    return {spelling: name for spelling in spellings if (name := matcher.match(spelling))}
+
+
+def find_predicate(store: Store, spelling: str, wordnet: WordNet) -> str:
+    """The stored name, or an error with the nearest ones."""
+
+    def read() -> str | None:
+        # A stored name needs no WordNet, which is slow to load.
+        if any(row["name"] == spelling for row in store.query("find_predicates", keys=[spelling])):
+            return spelling
+        return match_predicates(store, [spelling], wordnet).get(spelling)
+
+    if name := store.remember(("name", spelling), read):
+        return name
+    names = list(_commonest(store))
+    nearest = difflib.get_close_matches(lookup_keys(spelling, wordnet)[1], names, n=5, cutoff=0.5)
+    hint = f"The {'nearest' if nearest else 'commonest'} are: {', '.join(nearest or names[:5])}."
+    raise UnknownPredicateError(f"There is no predicate {spelling!r}. {hint if names else ''}")
+
+
+def search_predicates(store: Store, text: str, limit: int, wordnet: WordNet) -> list[Match]:
+    """The one meant, then those with a word that starts so."""
+    keys, support = lookup_keys(text, wordnet) if text.strip() else [""], _commonest(store)
+    rows = store.query("find_predicates", keys=sorted(set(keys)))
+    meant = PredicateMatcher(rows, wordnet).match(text)
+    found = {row["name"]: row["support"] for row in rows if row["name"] == meant}
+    for key in dict.fromkeys(f" {key}" for key in keys):
+        matching = (name for name in support if key in f" {name}")
+        found |= {name: support[name] for name in islice(matching, limit)}
+    if not found:
+        found = {name: support[name] for name in difflib.get_close_matches(keys[0], support, 5)}
+    return [Match(*each) for each in found.items()][:limit]
+
+
+def _commonest(store: Store) -> dict[str, int]:
+    def read() -> dict[str, int]:
+        return {p["name"]: p["support"] for p in store.query("predicates", limit=_SUGGEST_AMONG)}
+
+    return store.remember("commonest", read)
+
+
+def all_types(store: Store) -> list[str]:
+    return store.remember("types", lambda: [row["name"] for row in store.query("types")])
+
+
+def require_types(store: Store, types: Types) -> Types:
+    """The stored names of these types, which are in lower case."""
+    x, y = (None if name is None else name.lower() for name in types)
+    for name in (x, y):
+        if name is not None and name not in (known := all_types(store)):
+            nearest = difflib.get_close_matches(name, known, n=5, cutoff=0)
+            raise KbError(f"There is no type {name!r}. The nearest are: {', '.join(nearest)}.")
+    return x, y
+
+
+def find_pair(store: Store, pair: P, wordnet: WordNet) -> P:
+    """The same under stored names."""
+    require_both_types(*pair.types)
+    p, q = (find_predicate(store, end, wordnet) for end in (pair.premise, pair.hypothesis))
+    x, y = require_types(store, pair.types)
+    return replace(pair, premise=p, hypothesis=q, type_x=x, type_y=y)
+
+
+def all_decisions(store: Store) -> list[Decision]:
+    return [Decision(**row) for row in store.query("decisions")]
+
+
+def decisions_about(store: Store, predicate: str) -> list[Decision]:
+    def read() -> dict[str, list[Decision]]:
+        about = defaultdict(list)
+        for decision in all_decisions(store):
+            for name in {decision.premise, decision.hypothesis}:
+                about[name].append(decision)
+        return about
+
+    return store.remember("decisions", read).get(predicate, [])
+
+
+def decision_on(store: Store, pair: Pair) -> Decision | None:
+    ends = pair.premise, pair.hypothesis, pair.swapped
+    about = (d for d in decisions_about(store, pair.premise) if d.covers(pair.types))
+    return next((d for d in about if (d.premise, d.hypothesis, d.swapped) == ends), None)
