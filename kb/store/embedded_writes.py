@@ -1,5 +1,6 @@
 """Writes one generation's Ladybug file, which nothing reads until it is whole."""
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -90,6 +91,8 @@ def _definitions(tables: Sequence[Table]) -> Iterator[str]:
 
 def _copy(connection: ladybug.Connection, table: Table, frame: pl.DataFrame) -> None:
     if frame.height:
+        # Two threads that fill a node table's key index can deadlock.
+        connection.set_max_threads_for_exec((os.cpu_count() or 1) if table.ends else 1)
         ends = "(from='{}', to='{}')".format(*table.ends) if table.ends else ""
         connection.execute(f"COPY {table.name} FROM $rows {ends}", {"rows": frame.to_arrow()})
 
