@@ -1,16 +1,41 @@
 """The parameters of every learner, with their defaults."""
 
+# ruff: noqa: RUF009 (`_tunable` gives a string or a number, which cannot be changed)
+
 import math
-from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self, get_args, get_origin, get_type_hints
 
 from kb.errors import KbError
 
+Inventory = Literal["wordnet", "cbc", "combined"]
 RelationalModel = Literal["jrm", "irm"]
 Filter = Literal["jim", "iim.and", "iim.or"]
 Ranking = Literal["minimum", "maximum", "average"]
 Scorer = Literal["corpus", "fast", "nli"]
 SolverName = Literal["fast", "ilp"]
+Criterion = Literal["accuracy", "specificity"]
+Task = Literal["ledir", "isp", "graph"]
+TASKS: tuple[Task, ...] = get_args(Task)
+
+
+class _DefaultNumber(float):
+    pass
+
+
+class _DefaultChoice(str):
+    pass
+
+
+def _tunable(default: float | str) -> Any:
+    """A default that acts as a plain value, but can be told from the same value given by a user."""
+    return _DefaultChoice(default) if isinstance(default, str) else _DefaultNumber(default)
+
+
+def is_given(value: object) -> bool:
+    """Whether a setting that can be tuned has its value from the user."""
+    return not isinstance(value, _DefaultNumber | _DefaultChoice | None)
 
 
 def require_choice(name: str, value: object, choices: Any) -> None:
@@ -24,6 +49,16 @@ class _Checked:
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         return {}
+
+    def with_tuned(self, tuned: Mapping[str, Any]) -> Self:
+        """With what `kb tune` chose in place of each value that the user did not give.
+
+        >>> settings = LedirSettings(beta=2).with_tuned({"alpha": 0.3, "beta": 5})
+        >>> settings.alpha, settings.beta
+        (0.3, 2)
+        """
+        unset = (name for name, value in vars(self).items() if not is_given(value))
+        return replace(self, **{name: tuned[name] for name in unset if name in tuned})  # type: ignore[type-var]
 
     def __post_init__(self) -> None:
         for name, hint in get_type_hints(type(self)).items():
@@ -50,21 +85,24 @@ class PreferenceSettings(_Checked):
 
 @dataclass(frozen=True)
 class LedirSettings(_Checked):
-    """α and β are the paper's best for the independent model with WordNet classes."""
+    """docs/evaluation.md says how these defaults were chosen."""
 
-    model: RelationalModel = "irm"
-    alpha: float = 0.45
-    beta: float = 2.0
+    model: RelationalModel = _tunable("irm")
+    alpha: float = _tunable(0.45)
+    beta: float = _tunable(2.0)
     cutoff: float = 0.9
     """A predicate's commonest classes are kept up to this share of its tuples; 1 keeps all."""
     min_size: int = 2
     """LEDIR abstains on a predicate with fewer class pairs."""
     neighbours: int = 10
-    min_similarity: float = 0.1
+    min_similarity: float = 0.02
+    min_shared: int = 1
+    """The pairs of arguments that a DIRT candidate's two predicates must share."""
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         shares = dict.fromkeys(("alpha", "cutoff", "min_similarity"), (0.0, 1.0))
-        return shares | dict.fromkeys(("beta", "min_size", "neighbours"), (1.0, math.inf))
+        counts = dict.fromkeys(("beta", "min_size", "neighbours"), (1.0, math.inf))
+        return shares | counts | {"min_shared": (0, math.inf)}
 
 
 @dataclass(frozen=True)
@@ -84,7 +122,7 @@ class SolverSettings(_Checked):
 
 @dataclass(frozen=True)
 class GraphSettings(_Checked):
-    scorer: Scorer = "corpus"
+    scorer: Scorer = _tunable("corpus")
     log_eta: float | None = None
     """The edge prior; by default the scorer's own. Lower gives fewer and surer rules."""
     max_typed_predicates: int = 20_000
@@ -93,6 +131,11 @@ class GraphSettings(_Checked):
     neighbours: int = 20
     rounds: int = 3
     """How often pairs that transitivity asks for are scored before the rest are forbidden."""
+
+    def with_tuned(self, tuned: Mapping[str, Any]) -> Self:
+        # One scorer's edge prior means nothing to another.
+        is_other = is_given(self.scorer) and self.scorer != tuned.get("scorer")
+        return self if is_other else super().with_tuned(tuned)
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         counts = dict.fromkeys(("max_typed_predicates", "neighbours"), (1.0, math.inf))
@@ -111,6 +154,15 @@ class Settings(_Checked):
     ledir: LedirSettings = LedirSettings()
     graph: GraphSettings = GraphSettings()
     solver: SolverSettings = SolverSettings()
+    inventory: Inventory = _tunable("wordnet")
+    """The semantic classes. Where a user's own are loaded, those serve instead."""
+
+    def with_tuned(self, tuned: Mapping[str, Any]) -> Self:
+        ledir, graph = self.ledir.with_tuned(tuned), self.graph.with_tuned(tuned)
+        if not is_given(self.inventory) and "inventory" in tuned:
+            # It stays a default, so that it gives way to classes which are loaded later.
+            return replace(self, ledir=ledir, graph=graph, inventory=_tunable(tuned["inventory"]))
+        return replace(self, ledir=ledir, graph=graph)
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         return {"max_predicates": (1, math.inf)}
@@ -118,12 +170,14 @@ class Settings(_Checked):
 
 @dataclass(frozen=True)
 class IspSettings(_Checked):
-    filter: Filter = "iim.and"
-    ranking: Ranking = "minimum"
-    tau: float = 100.0
+    filter: Filter = _tunable("iim.and")
+    ranking: Ranking = _tunable("minimum")
+    tau: float = _tunable(100.0)
     """The percentage of a rule's ranked preferences that is admitted."""
     min_evidence: int = 10
     """A predicate with fewer tuples has not shown what it excludes, so nothing is rejected."""
+    background: bool = True
+    """Whether a rule between opposites, or across a negation, is invalid for every fact."""
 
     def _ranges(self) -> dict[str, tuple[float, float]]:
         return {"tau": (0, 100), "min_evidence": (0, math.inf)}

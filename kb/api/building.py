@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
 from kb.api.opened import File, Files, Opened
 from kb.model import (
@@ -16,9 +17,6 @@ from kb.model import (
 )
 from kb.progress import track
 from kb.settings import GraphLayout, Settings, require_choice
-
-if TYPE_CHECKING:
-    pass
 
 
 class Building(Opened):
@@ -77,9 +75,10 @@ class Building(Opened):
 
         def read(kind: SourceKind | None, name: str) -> Source:
             if kind == "graph":
-                from kb.store.user_graph import read_user_graph
+                from kb.store.user_graph import read_relationships, read_user_graph
 
-                return graph_source(*read_user_graph(name, layout))
+                source = graph_source(*read_user_graph(name, layout))
+                return replace(source, relationships=read_relationships(name, layout))
             return read_file(Path(name), kind, columns, self._progress)
 
         names = [

@@ -1,18 +1,11 @@
 """Whether a rule may be applied to a fact."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kb.api.opened import File, Opened
 from kb.lookup.check import check_applications, check_as_spelled
-from kb.model import (
-    Application,
-    Verdict,
-)
+from kb.model import Application, Verdict
 from kb.settings import IspSettings
-
-if TYPE_CHECKING:
-    pass
 
 
 class Checking(Opened):

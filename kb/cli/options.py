@@ -12,6 +12,7 @@ from kb.settings import (
     Filter,
     GraphLayout,
     GraphSettings,
+    Inventory,
     IspSettings,
     LedirSettings,
     PreferenceSettings,
@@ -63,6 +64,17 @@ _graph, _ledir, _preferences = _panel("Typed graphs"), _panel("LEDIR"), _panel("
 _solver, _isp, _source = _panel("Solver"), _panel("ISP"), _panel("Your Neo4j graph")
 
 
+def _tunable(title: str, text: str, default: object) -> Any:
+    return Option(
+        help=text, rich_help_panel=title, show_default=f"tuned, or {default}", case_sensitive=False
+    )
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    """An option that was left out stays at its default, which a tuned value may replace."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def solver_options(
     solver: Annotated[SolverName, _solver("Ours, or the paper's ILP.")] = SolverSettings.solver,
     time_limit: Annotated[
@@ -83,25 +95,44 @@ def learning_options(
     background: Annotated[
         bool, Option(help="Let voice, negation, modals and WordNet force, forbid and favour rules.")
     ] = Settings.background,
-    scorer: Annotated[Scorer, _graph("What scores a pair.")] = GraphSettings.scorer,
+    inventory: Annotated[
+        Inventory | None, _tunable("Preferences", "The semantic classes.", Settings.inventory)
+    ] = None,
+    scorer: Annotated[
+        Scorer | None, _tunable("Typed graphs", "What scores a pair.", GraphSettings.scorer)
+    ] = None,
     log_eta: Annotated[
-        float | None, _graph("The edge prior: lower gives fewer and surer rules.")
-    ] = GraphSettings.log_eta,
+        float | None,
+        _tunable(
+            "Typed graphs", "The edge prior: lower gives fewer and surer rules.", "the scorer's"
+        ),
+    ] = None,
     max_typed_predicates: Annotated[
         int, _graph("The graphs hold this many nodes at most.")
     ] = GraphSettings.max_typed_predicates,
     nli_budget: Annotated[
         int, _graph("How many pairs the nli scorer may read.")
     ] = GraphSettings.nli_budget,
-    model: Annotated[RelationalModel, _ledir("Joint or independent.")] = LedirSettings.model,
-    alpha: Annotated[float, _ledir("The least overlap of a plausible rule.")] = LedirSettings.alpha,
-    beta: Annotated[float, _ledir("The size ratio that gives a direction.")] = LedirSettings.beta,
+    model: Annotated[
+        RelationalModel | None, _tunable("LEDIR", "Joint or independent.", LedirSettings.model)
+    ] = None,
+    alpha: Annotated[
+        float | None,
+        _tunable("LEDIR", "The least overlap of a plausible rule.", LedirSettings.alpha),
+    ] = None,
+    beta: Annotated[
+        float | None,
+        _tunable("LEDIR", "The size ratio that gives a direction.", LedirSettings.beta),
+    ] = None,
     cutoff: Annotated[
         float, _ledir("The share of tuples whose classes count.")
     ] = LedirSettings.cutoff,
     min_similarity: Annotated[
         float, _ledir("The least DIRT similarity of a candidate.")
     ] = LedirSettings.min_similarity,
+    min_shared: Annotated[
+        int, _ledir("The least pairs of arguments that a candidate's predicates share.")
+    ] = LedirSettings.min_shared,
     top_k: Annotated[int, _preferences("How many to store for a slot.")] = PreferenceSettings.top_k,
     min_support: Annotated[
         int, _preferences("The least tuples behind one, for a frequent predicate.")
@@ -111,9 +142,20 @@ def learning_options(
         max_predicates,
         background,
         PreferenceSettings(top_k, min_support),
-        LedirSettings(model, alpha, beta, cutoff, min_similarity=min_similarity),
-        GraphSettings(scorer, log_eta, max_typed_predicates, nli_budget),
+        LedirSettings(
+            cutoff=cutoff,
+            min_similarity=min_similarity,
+            min_shared=min_shared,
+            **_given(model=model, alpha=alpha, beta=beta),
+        ),
+        GraphSettings(
+            log_eta=log_eta,
+            max_typed_predicates=max_typed_predicates,
+            nli_budget=nli_budget,
+            **_given(scorer=scorer),
+        ),
         solver_settings,
+        **_given(inventory=inventory),
     )
 
 
@@ -133,13 +175,20 @@ def layout_options(
 
 def isp_options(
     filter: Annotated[
-        Filter,
-        Option(help="Which arguments must fit.", rich_help_panel="ISP", case_sensitive=False),
-    ] = IspSettings.filter,
-    ranking: Annotated[Ranking, _isp("How two scores combine.")] = IspSettings.ranking,
-    tau: Annotated[float, _isp("The top percentage that is admitted.")] = IspSettings.tau,
+        Filter | None, _tunable("ISP", "Which arguments must fit.", IspSettings.filter)
+    ] = None,
+    ranking: Annotated[
+        Ranking | None, _tunable("ISP", "How two scores combine.", IspSettings.ranking)
+    ] = None,
+    tau: Annotated[
+        float | None, _tunable("ISP", "The top percentage that is admitted.", IspSettings.tau)
+    ] = None,
     min_evidence: Annotated[
         int, _isp("The tuples that a predicate needs before it can reject.")
     ] = IspSettings.min_evidence,
+    background: Annotated[
+        bool, _isp("Reject a rule between opposites, or across a negation.")
+    ] = IspSettings.background,
 ) -> IspSettings:
-    return IspSettings(filter, ranking, tau, min_evidence)
+    tunable = _given(filter=filter, ranking=ranking, tau=tau)
+    return IspSettings(min_evidence=min_evidence, background=background, **tunable)

@@ -1,6 +1,6 @@
 """How a build and a status read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kb.model import Loaded, Report, Status
@@ -46,10 +46,17 @@ def describe_status(status: Status) -> Iterator[str]:
     for run in status.runs:
         yield from describe_report(Report(run["step"], run["figures"]))
         if run["parameters"]:
-            yield f"  {_assignments(run['parameters'])}"
+            yield f"  {assignments(run['parameters'])}"
+    yield from describe_tuned(status.tuned)
     if status.stale:
         yield f"Stale: {', '.join(status.stale)}. Run `kb build` to learn from what is stored."
 
 
-def _assignments(parameters: Mapping[str, Any]) -> str:
+def describe_tuned(tuned: Sequence[Mapping[str, Any]]) -> Iterator[str]:
+    for basis in dict.fromkeys(row["basis"] for row in tuned):
+        values = {row["name"]: row["value"] for row in tuned if row["basis"] == basis}
+        yield f"Tuned: {assignments(values)} ({basis})"
+
+
+def assignments(parameters: Mapping[str, Any]) -> str:
     return " ".join(f"{name}={value}" for name, value in parameters.items() if value is not None)

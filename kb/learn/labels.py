@@ -9,10 +9,11 @@ from kb.language.wordnet import WordNet
 from kb.schema import UNTYPED
 
 # The `source` of labels that no file gave. A user's source is an absolute path or an address.
-FROM_FACTS, FROM_SPELLING, FROM_WORDNET, FROM_TYPES, BY_DEFAULT = DERIVED = (
+FROM_FACTS, FROM_SPELLING, FROM_WORDNET, FROM_CBC, FROM_TYPES, BY_DEFAULT = DERIVED = (
     "facts",
     "spelling",
     "wordnet",
+    "cbc",
     "types",
     "default",
 )
@@ -34,23 +35,32 @@ def assign_types(
     return _first_that_has(own, _look_up(terms, Head.types, wordnet), untyped)
 
 
-def assign_classes(
-    terms: pl.DataFrame,
-    types: pl.DataFrame,
-    given: pl.DataFrame,
-    wordnet: WordNet,
-) -> pl.DataFrame:
-    """The user's classes if there are any, or else WordNet's. A term with none gets its types."""
+def given(labels: pl.DataFrame) -> pl.DataFrame:
+    """The types or classes that came from a user's file."""
+    return labels.filter(~pl.col("source").is_in(DERIVED))
+
+
+def or_types(members: pl.DataFrame, types: pl.DataFrame) -> pl.DataFrame:
+    """A term that has no class gets its types."""
+    return _first_that_has(members, _as_classes(types))
+
+
+def own_classes(terms: pl.DataFrame, members: pl.DataFrame) -> pl.DataFrame:
+    return _spread_over_spellings(given(members), terms)
+
+
+def wordnet_classes(terms: pl.DataFrame, types: pl.DataFrame, wordnet: WordNet) -> pl.DataFrame:
     types = types.filter(pl.col("end") != UNTYPED)
-    from_types = types.with_columns(source=pl.lit(FROM_TYPES)).unique()
-    if given.height:
-        return _first_that_has(_spread_over_spellings(given, terms), from_types)
     # A user who typed the name "Jordan" knows better than WordNet what it stands for.
     is_typed = pl.col("name").is_in(types.remove(source=FROM_WORDNET)["start"].implode())
     from_wordnet = _look_up(terms.remove(is_typed, "is_name"), Head.classes, wordnet)
     # Names that WordNet knows get their types too, or they would share nothing with other names.
-    of_names = from_types.filter(pl.col("start").is_in(terms.filter("is_name")["name"].implode()))
-    return _first_that_has(pl.concat([from_wordnet, of_names]), from_types)
+    names = terms.filter("is_name")["name"].implode()
+    return pl.concat([from_wordnet, _as_classes(types.filter(pl.col("start").is_in(names)))])
+
+
+def _as_classes(types: pl.DataFrame) -> pl.DataFrame:
+    return types.filter(pl.col("end") != UNTYPED).with_columns(source=pl.lit(FROM_TYPES)).unique()
 
 
 def _look_up(

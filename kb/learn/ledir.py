@@ -86,9 +86,14 @@ def within_background(
 
 
 def dirt_candidates(contexts: Contexts, settings: LedirSettings) -> Pairs:
-    """Each predicate's most similar others by DIRT, in either argument order, each pair once."""
+    """Each predicate's most similar others by DIRT, in either argument order, each pair once.
+
+    Classes cannot tell synonyms from other relations between the same kinds of thing, and neither
+    can slots. So the two must also have been seen with the same two arguments at once.
+    """
     pairs = contexts.nearest_by_slots(3 * settings.neighbours)
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+    pairs = pairs[contexts.compare_pairs(pairs).shared_features >= settings.min_shared]
     similarity = contexts.dirt(pairs)
     is_similar = similarity >= settings.min_similarity
     shape = 2 * contexts.size, 2 * contexts.size

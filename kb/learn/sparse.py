@@ -32,6 +32,12 @@ def with_values(matrix: Matrix, values: np.ndarray) -> Matrix:
     return result
 
 
+def unit_rows(matrix: Matrix) -> Matrix:
+    """Rows of length 1, whose products are cosines."""
+    norms = np.sqrt(matrix.power(2).sum(axis=1))
+    return with_values(matrix, matrix.data / norms[row_of_entry(matrix)])
+
+
 def rank_in_row(matrix: Matrix) -> Ints:
     """Each entry's place in its row, from 0 for the largest. Ties go to the lower column."""
     rows = row_of_entry(matrix)
@@ -51,8 +57,7 @@ def nearest_rows(vectors: Matrix, k: int, queries: Ints, per_feature: int = 100)
     Only the heaviest `per_feature` rows of each feature can be found through it. So a hub term,
     which every predicate takes, costs linear time and not quadratic.
     """
-    norms = np.sqrt(vectors.power(2).sum(axis=1))
-    unit = with_values(vectors, vectors.data / norms[row_of_entry(vectors)])
+    unit = unit_rows(vectors)
     index = top_of_rows(unit.T.tocsr(), per_feature)
     found = [np.empty((0, 2), dtype=np.int64)]
     for start in range(0, len(queries), _BLOCK_ROWS):

@@ -1,17 +1,20 @@
-"""ISP on stored preferences. However many rows there are, it takes three queries."""
+"""ISP on stored preferences. However many rows there are, it takes a few queries."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 
-from kb import isp
+from kb import isp, schema
 from kb.isp import ANY, Argument, Preference, RuleFilter
+from kb.language.opposites import contradicts
+from kb.language.predicates import parse
 from kb.language.terms import guess_head, term_key
 from kb.language.wordnet import WordNet, is_synset_name
-from kb.lookup.rules import match_predicates
+from kb.lookup.names import match_predicates
+from kb.lookup.tuned import tuned_values
 from kb.model import Application, Verdict
-from kb.settings import IspSettings
-from kb.store import Store
+from kb.settings import IspSettings, Ranking
+from kb.store import Row, Store
 
 
 def check_as_spelled(
@@ -38,57 +41,98 @@ def check_applications(
     store: Store, applications: Sequence[Application], settings: IspSettings, wordnet: WordNet
 ) -> list[Verdict]:
     """A verdict for each application, whose predicates go by their stored names."""
+    tuned = store.remember("tuned", lambda: tuned_values(store.read(schema.TUNED)))
+    settings = settings.with_tuned(tuned)
     names = sorted({name for a in applications for name in (a.premise, a.hypothesis)})
-    scores, evidence = _preferences(store, names, joint=settings.filter == "jim")
-    classes = _classes(store, {term for a in applications for term in (a.x, a.y)})
-
-    @cache
-    def rule_filter(premise: str, hypothesis: str, swapped: bool) -> RuleFilter:
-        shared = isp.intersect(scores[premise], scores[hypothesis], swapped)
-        admitted = isp.top(isp.rank(shared, settings.ranking), settings.tau)
-        return RuleFilter(admitted, min(evidence[premise], evidence[hypothesis]), settings)
-
-    @cache
-    def prefers_synsets(predicate: str) -> bool:
-        return any(is_synset_name(name) for pair in scores[predicate] for name in pair)
-
-    @cache
-    def argument(term: str, may_guess: bool) -> Argument:
-        """WordNet classes an unseen term, unless the preferences are in other classes."""
-        if term not in classes and may_guess and (head := guess_head(term, wordnet)):
-            return Argument(term, head.classes(wordnet) | head.types(wordnet))
-        return Argument(term, classes.get(term, ()))
-
-    return [
-        rule_filter(premise, hypothesis, swapped).check(
-            argument(x, prefers_synsets(premise)), argument(y, prefers_synsets(premise))
-        )
-        for x, premise, y, hypothesis, swapped in applications
-    ]
+    checker = Checker(
+        applications,
+        store.query("preferences", predicates=names),
+        store.query("joint_preferences", predicates=names) if settings.filter == "jim" else (),
+        lambda keys: store.query("term_classes", keys=keys),
+        wordnet,
+    )
+    return checker.verdicts(settings)
 
 
-def _preferences(
-    store: Store, names: list[str], joint: bool
-) -> tuple[dict[str, dict[Preference, float]], dict[str, int]]:
-    """Each predicate's scores, and how many of its tuples have a class in the emptier slot."""
-    scores: dict[str, dict[Preference, float]] = {name: {} for name in names}
-    classed: Counter[tuple[str, str]] = Counter()
-    for row in store.query("preferences", predicates=names):
-        classed[row["predicate"], row["slot"]] += row["score"] * row["predicate_support"]
-        if not joint:
+class Checker:
+    """Judges some applications, at any settings, from rows as the library's queries give them."""
+
+    def __init__(
+        self,
+        applications: Sequence[Application],
+        preferences: Iterable[Row],
+        joint_preferences: Iterable[Row],
+        term_classes: Callable[[list[str]], Iterable[Row]],
+        wordnet: WordNet,
+    ) -> None:
+        self._applications, self._wordnet = applications, wordnet
+        self._scores: dict[tuple[str, bool], dict[Preference, float]] = defaultdict(dict)
+        self._classed: dict[tuple[str, str], float] = defaultdict(float)
+        for row in preferences:
+            self._classed[row["predicate"], row["slot"]] += row["score"] * row["predicate_support"]
             preference = (row["class"], ANY) if row["slot"] == "x" else (ANY, row["class"])
-            scores[row["predicate"]][preference] = row["score"]
-    for row in store.query("joint_preferences", predicates=names) if joint else ():
-        scores[row["predicate"]][row["class_x"], row["class_y"]] = row["score"]
-    return scores, {name: round(min(classed[name, "x"], classed[name, "y"])) for name in names}
+            self._scores[row["predicate"], False][preference] = row["score"]
+        for row in joint_preferences:
+            self._scores[row["predicate"], True][row["class_x"], row["class_y"]] = row["score"]
+        self._ranked, self._phrase = cache(self._rank), cache(lambda name: parse(name, wordnet))
+        self._arguments = self._classify(term_classes)
+
+    def verdicts(self, settings: IspSettings) -> list[Verdict]:
+        @cache
+        def judge(p: str, q: str, swapped: bool) -> Callable[[Argument, Argument], Verdict]:
+            phrases = self._phrase(p), self._phrase(q)
+            if settings.background and contradicts(*phrases, swapped, self._wordnet):
+                reason = f"{p!r} and {q!r} are opposites, or only one is negated"
+                return lambda x, y: Verdict(False, reason)
+            ranked = self._ranked(p, q, swapped, settings.filter == "jim", settings.ranking)
+            evidence = min(self._classed[name, slot] for name in (p, q) for slot in "xy")
+            return RuleFilter(isp.top(ranked, settings.tau), round(evidence), settings).check
+
+        rows = zip(self._applications, self._arguments, strict=True)
+        return [judge(a.premise, a.hypothesis, a.swapped)(x, y) for a, (x, y) in rows]
+
+    def _rank(
+        self, p: str, q: str, swapped: bool, is_joint: bool, ranking: Ranking
+    ) -> list[tuple[Preference, float]]:
+        shared = isp.intersect(self._scores[p, is_joint], self._scores[q, is_joint], swapped)
+        return isp.rank(shared, ranking)
+
+    def _classify(
+        self, term_classes: Callable[[list[str]], Iterable[Row]]
+    ) -> list[tuple[Argument, Argument]]:
+        """A term that was never loaded has its head noun's classes: stored ones, and WordNet's."""
+        terms = {term for a in self._applications for term in (a.x, a.y)}
+        stored = _classes(term_classes, terms)
+        heads = {t: head for t in terms - stored.keys() if (head := guess_head(t, self._wordnet))}
+        of_nouns = _classes(term_classes, {head.noun for head in heads.values()}) if heads else {}
+
+        @cache
+        def prefers_synsets(predicate: str) -> bool:
+            return any(is_synset_name(c) for pair in self._scores[predicate, False] for c in pair)
+
+        @cache
+        def argument(term: str, with_synsets: bool) -> Argument:
+            if (head := heads.get(term)) is None:
+                return Argument(term, stored.get(term, ()))
+            guessed = (
+                head.classes(self._wordnet) | head.types(self._wordnet) if with_synsets else ()
+            )
+            return Argument(term, {*of_nouns.get(head.noun, ()), *guessed})
+
+        return [
+            (argument(x, prefers_synsets(premise)), argument(y, prefers_synsets(premise)))
+            for x, premise, y, *_ in self._applications
+        ]
 
 
-def _classes(store: Store, terms: Collection[str]) -> dict[str, set[str]]:
+def _classes(
+    term_classes: Callable[[list[str]], Iterable[Row]], terms: Collection[str]
+) -> dict[str, set[str]]:
     """The classes of each stored term; one spelled otherwise has those of all its spellings."""
     keys = {term: term_key(term) for term in terms}
     by_name: dict[str, set[str]] = defaultdict(set)
     by_key: dict[str, set[str]] = defaultdict(set)
-    for row in store.query("term_classes", keys=sorted(set(keys.values()))):
+    for row in term_classes(sorted(set(keys.values()))):
         found = {row["class"]} - {None}
         by_name[row["term"]] |= found
         by_key[row["key"]] |= found

@@ -31,4 +31,7 @@ def status(store: Store) -> Status:
             for run in sorted(runs, key=lambda run: get_args(Step).index(run["step"]))
         ],
         stale=[step for step in get_args(Step) if step not in fresh],
+        tuned=[
+            row | {"value": json.loads(row["value"])} for row in store.read(schema.TUNED).to_dicts()
+        ],
     )

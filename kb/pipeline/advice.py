@@ -5,7 +5,7 @@ from typing import Any
 
 from kb.model import Step
 
-_CLASSES = "Give --types or --classes: WordNet knows few names."
+_CLASSES = "WordNet knows few names: give --types or --classes, or try --inventory cbc."
 _MORE_FACTS = "Load more facts about the same terms"
 
 # For each learner, its figures in the order that they are made, with the advice if one is 0.
@@ -13,9 +13,9 @@ _WHEN_ZERO: dict[Step, dict[str, str]] = {
     "classes": {"classes": f"No term has a semantic class. {_CLASSES}"},
     "preferences": {"independent": f"No predicate has an argument with a class. {_CLASSES}"},
     "ledir": {
-        "candidates": "LEDIR had no candidates: no two predicates share arguments in both slots, "
+        "candidates": "LEDIR had no candidates: no two predicates share a pair of arguments, "
         f"or no listed rule has both its predicates here. {_MORE_FACTS}, lower "
-        "--min-similarity, or give other candidates with --rules.",
+        "--min-shared or --min-similarity, or give other candidates with --rules.",
         "judged": f"LEDIR abstained on every candidate, for lack of classes. {_CLASSES}",
         "rules": "LEDIR found no candidate plausible. Lower --alpha.",
     },

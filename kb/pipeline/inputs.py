@@ -11,7 +11,7 @@ from kb.errors import KbError
 from kb.language.predicates import is_identifier, name_predicates
 from kb.language.terms import find_heads, term_key
 from kb.language.wordnet import WordNet
-from kb.learn.labels import DERIVED, assign_types
+from kb.learn.labels import assign_types, given
 from kb.model import Loaded, Source, SourceKind
 from kb.pipeline.draft import Draft
 from kb.progress import Progress, track
@@ -54,14 +54,11 @@ def remove_source(draft: Draft, name: str, wordnet: WordNet, progress: Progress)
     return str(matches[0])
 
 
-def given(labels: pl.DataFrame) -> pl.DataFrame:
-    """The types or classes that came from a user's file."""
-    return labels.filter(~pl.col("source").is_in(DERIVED))
-
-
 def _add(draft: Draft, source: Source) -> Loaded:
     table = _TABLE_OF[source.kind]
     parts = {table: source.rows} | ({} if source.types is None else {schema.HAS_TYPE: source.types})
+    if source.relationships is not None:
+        parts[schema.RELATIONSHIP] = source.relationships
     digest = hashlib.sha256(source.kind.encode())
     for rows in parts.values():
         for batch in rows.sort(pl.all()).iter_slices():
@@ -90,7 +87,8 @@ def _add(draft: Draft, source: Source) -> Loaded:
 def _remove(draft: Draft, sources: pl.DataFrame) -> None:
     for key, kind, name in sources.select("id", "kind", "name").iter_rows():
         table = _TABLE_OF[kind]
-        for affected in (table, schema.HAS_TYPE) if table is schema.FACT else (table,):
+        beside = (schema.HAS_TYPE, schema.RELATIONSHIP) if table is schema.FACT else ()
+        for affected in (table, *beside):
             draft[affected] = draft[affected].remove(source=name)
         draft[schema.SOURCE] = draft[schema.SOURCE].remove(id=key)
 

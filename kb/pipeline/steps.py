@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import polars as pl
 
@@ -15,17 +15,19 @@ from kb.language.matching import PredicateMatcher
 from kb.language.wordnet import WordNet
 from kb.learn.background import Background
 from kb.learn.corpus import Corpus, select_corpus
-from kb.learn.labels import assign_classes
+from kb.learn.inventories import Inventories
+from kb.learn.labels import given
 from kb.learn.ledir import Direction, dirt_candidates, judge, unordered, within_background
 from kb.learn.preferences import Preferences, count_preferences, independent_model, joint_model
+from kb.lookup.tuned import tuned_values
 from kb.model import Report, Step, inputs_digest
 from kb.pipeline.advice import advise
 from kb.pipeline.draft import Draft
 from kb.pipeline.graphs import learn_graph_step
-from kb.pipeline.inputs import given
+from kb.pipeline.tuning import mark_stale
 from kb.progress import Progress, track
 from kb.schema import joined_key
-from kb.settings import Settings
+from kb.settings import Settings, is_given
 
 Figures = dict[str, Any]
 
@@ -34,7 +36,7 @@ class Learning:
     def __init__(
         self, draft: Draft, settings: Settings, wordnet: WordNet, progress: Progress
     ) -> None:
-        self._draft, self._settings = draft, settings
+        self._draft, self._settings = draft, settings.with_tuned(tuned_values(draft[schema.TUNED]))
         self._wordnet, self._progress = wordnet, progress
 
     def run(self, steps: Sequence[Step]) -> list[Report]:
@@ -43,9 +45,12 @@ class Learning:
         if draft[schema.FACT].is_empty():
             raise KbError("There are no facts to learn from. Give a file: `kb build FILE`.")
         inputs = inputs_digest(draft[schema.SOURCE].iter_rows(named=True))
-        has_classes = draft[schema.RUN].filter(step="classes", inputs=inputs).height
-        if {"preferences", "ledir"} & set(steps) and not has_classes and "classes" not in steps:
+        if {"preferences", "ledir"} & set(steps) and not self._has_classes(inputs):
             steps = ["classes", *steps]
+        # Stored preferences name the classes, and would reject everything under other ones.
+        if "classes" in steps and "preferences" in draft[schema.RUN]["step"]:
+            steps = ["preferences", *steps]
+        steps = [step for step in get_args(Step) if step in steps]
         learners = {
             "classes": self._classes,
             "preferences": self._preferences,
@@ -59,6 +64,12 @@ class Learning:
             draft[schema.RUN] = draft[schema.RUN].remove(step=step).vstack(schema.RUN.frame([run]))
             reports.append(Report(step, figures, advise(step, figures)))
         return reports
+
+    def _has_classes(self, inputs: str) -> bool:
+        """Whether the stored classes are fresh, and of the inventory that the user gave, if any."""
+        reports = self._draft[schema.RUN].filter(step="classes", inputs=inputs)["report"]
+        wanted = self._settings.inventory
+        return any(not is_given(wanted) or json.loads(r)["inventory"] == wanted for r in reports)
 
     def _parameters(self, step: Step) -> dict[str, Any]:
         if step == "classes":
@@ -81,12 +92,22 @@ class Learning:
 
     def _classes(self) -> Figures:
         draft = self._draft
-        terms, own = draft[schema.TERM], given(draft[schema.MEMBER_OF])
-        members = assign_classes(terms, draft[schema.HAS_TYPE], own, self._wordnet)
+        terms, before = draft[schema.TERM], draft[schema.MEMBER_OF]
+        inventory = self._settings.inventory
+        if given(before).height and is_given(inventory):
+            raise KbError(
+                f"Your own classes are loaded, from {given(before)['source'][0]}. "
+                "Leave --inventory out to use them, or remove them with `kb unload`."
+            )
+        name = "user" if given(before).height else str(inventory)
+        tables = terms, draft[schema.HAS_TYPE], before
+        members = Inventories(self._corpus, *tables, self._progress).members(name)
         draft[schema.MEMBER_OF] = members
+        if not draft[schema.MEMBER_OF].equals(before):
+            mark_stale(draft, "ledir")
         draft[schema.CLASS] = members.select(name="end").unique()
         return {
-            "inventory": "user" if own.height else "wordnet",
+            "inventory": name,
             "classes": draft[schema.CLASS].height,
             "terms": terms.height,
             "terms_with_a_class": members["start"].n_unique(),
