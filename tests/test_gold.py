@@ -89,5 +89,7 @@ def test_a_users_own_table(write):
     path = write("Label;Hypothesis;Premise;Swapped;Type X\nyes;owned by;buys;1;Firm\n", "own.csv")
     assert read_gold(path) == [GoldPair("buys", "owned by", True, True, type_x="firm")]
     assert read_gold(write([("buy", "own", 0)])) == [GoldPair("buy", "own", False, False)]
+    with pytest.raises(InputError, match="is a triple"):
+        read_gold(write('"a,buy,b","a,own,b",True\n', "levy.csv"))
     with pytest.raises(InputError, match="line 1: the label 'perhaps'"):
         read_gold(write([("buy", "own", "perhaps")]))

@@ -1,13 +1,13 @@
 """The measures that the papers report, and their bootstrap intervals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from kb.arrays import Flags, Floats, Ints
 
-_SHUFFLES = 10
+Groups = Sequence[object] | np.ndarray
 
 
 class Confusion(NamedTuple):
@@ -75,18 +75,18 @@ def average_precision(scores: Floats, labels: Flags) -> float:
     return float(np.diff(recall, prepend=0) @ precision)
 
 
-def auc(scores: Floats, labels: Flags, min_precision: float = 0.5) -> float:
+def auc(scores: Floats, labels: Flags, min_precision: float = 0.5, draws: int = 10) -> float:
     """The area under the precision-recall curve, where precision is at least `min_precision`.
 
     As in the published results on Levy/Holt, ties are broken at random and the area is that of
-    the trapezoids between the points that qualify, from recall 0. This is the mean of ten draws.
+    the trapezoids between the points that qualify, from recall 0. This is the mean over `draws`.
 
     >>> auc(np.array([4.0, 3, 2, 1]), np.array([True, True, False, False]))
     1.0
     """
     _, ranks, counts = np.unique(-scores, return_inverse=True, return_counts=True)
     random, areas = np.random.default_rng(0), []
-    for _ in range(_SHUFFLES if counts.max(initial=0) > 1 else 1):
+    for _ in range(draws if counts.max(initial=0) > 1 else 1):
         recall, precision = _down_the_ranking(labels[np.argsort(ranks + random.random(len(ranks)))])
         kept = precision >= min_precision
         areas.append(np.trapezoid(np.append(1, precision[kept]), np.append(0, recall[kept])))
@@ -101,22 +101,27 @@ def spearman(first: Floats, second: Floats) -> float:
     return 0.0 if is_constant else float(spearmanr(first, second).statistic)
 
 
-def bootstrap(
-    statistic: Callable[[Ints], float], groups: Sequence[object] | Ints, samples: int = 1_000
-) -> tuple[float, float]:
-    """The 95% percentile interval of a statistic, which is given the rows of each resample.
+def intervals(
+    statistics: Callable[[Ints], Mapping[str, float]], groups: Groups, samples: int = 1_000
+) -> dict[str, tuple[float, float]]:
+    """95% bootstrap percentile intervals. `statistics` is given the rows of each resample.
 
     Rows with equal `groups` are not independent, and are drawn together. For independent rows,
     give `range(len(rows))`.
     """
     group_of = np.unique(np.asarray(groups), return_inverse=True)[1]
     rows, count, random = np.arange(len(group_of)), group_of.max() + 1, np.random.default_rng(0)
-    draws = (
-        np.bincount(random.integers(count, size=count), minlength=count) for _ in range(samples)
-    )
-    values = [statistic(np.repeat(rows, times[group_of])) for times in draws]
-    low, high = np.percentile(values, [2.5, 97.5])
-    return float(low), float(high)
+    draws = (random.integers(count, size=count) for _ in range(samples))
+    found = [statistics(np.repeat(rows, np.bincount(d, minlength=count)[group_of])) for d in draws]
+    low, high = np.percentile([list(values.values()) for values in found], [2.5, 97.5], axis=0)
+    return dict(zip(found[0], zip(low.tolist(), high.tolist(), strict=True), strict=True))
+
+
+def bootstrap(
+    statistic: Callable[[Ints], float], groups: Groups, samples: int = 1_000
+) -> tuple[float, float]:
+    """The interval of one statistic."""
+    return intervals(lambda rows: {"": statistic(rows)}, groups, samples)[""]
 
 
 def _down_the_ranking(labels: Flags) -> tuple[Floats, Floats]:

@@ -37,6 +37,9 @@ def read_labelled(path: Path) -> list[GoldPair]:
     sheet.refuse_empty(*LAYOUT.required)
     if sheet.cells.is_empty():
         raise InputError(path, "it has no rows", f"Give rows of {', '.join(LAYOUT.required)}")
+    # A published set that was saved in another form would be read with its columns reversed.
+    remedy = "Give predicates alone, or a public gold set as its makers wrote it"
+    sheet.refuse(pl.col("premise").str.contains("[,;].+[,;]"), "premise", "is a triple", remedy)
     flags, types = map(sheet.flags, ("swapped", "label")), map(type_name, ("type_x", "type_y"))
     return [GoldPair(*row) for row in sheet.cells.select(*PAIR, *flags, "x", "y", *types).rows()]
 

@@ -1,0 +1,46 @@
+"""A scorer's edge weights at any edge prior. Each pair is scored once."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kb.arrays import Floats, Pairs, pair_keys
+from kb.learn.scorers import make_scorer
+from kb.learn.scorers.corpus import LOG_ETA
+from kb.learn.typed import TypedCorpus
+from kb.progress import Progress
+from kb.settings import Settings
+
+DEFAULT_LOG_ETAS = {"corpus": LOG_ETA}
+_SCORED_AT, _HIGHEST_UNSCORED, _PAIRS_AT_ONCE = -5.0, -0.1, 100_000
+
+
+class Weights:
+    def __init__(self, typed: TypedCorpus, settings: Settings, progress: Progress) -> None:
+        graph = settings.graph
+        self.log_eta = (
+            DEFAULT_LOG_ETAS.get(graph.scorer) if graph.log_eta is None else graph.log_eta
+        )
+        settings = replace(settings, background=True, graph=replace(graph, log_eta=_SCORED_AT))
+        self.scorer = make_scorer(typed, settings, progress)
+        self._keys, self._terms = np.empty(0, dtype=np.int64), np.empty((0, 2))
+
+    def __call__(self, pairs: Pairs, log_eta: float, background: bool) -> Floats:
+        """The weights of distinct pairs."""
+        keys = pair_keys(pairs)
+        if len(new := pairs[~np.isin(keys, self._keys)]):
+            blocks = np.split(new, range(_PAIRS_AT_ONCE, len(new), _PAIRS_AT_ONCE))
+            known = np.concatenate([self._keys, pair_keys(new)])
+            terms, order = np.concatenate([self._terms, *map(self._score, blocks)]), known.argsort()
+            self._keys, self._terms = known[order], terms[order]
+        own, from_background = self._terms[self._keys.searchsorted(keys)].T
+        weights: Floats = own + (log_eta - _SCORED_AT) + (from_background if background else 0)
+        return weights.round(6)
+
+    def unscored(self, log_eta: float) -> float:
+        return min(self.scorer.unscored + log_eta - _SCORED_AT, _HIGHEST_UNSCORED)
+
+    def _score(self, pairs: Pairs) -> Floats:
+        terms = self.scorer.contributions(pairs)
+        background = terms.pop("background", np.zeros(len(pairs)))
+        return np.column_stack([np.sum([*terms.values()], axis=0) + self.scorer.offset, background])
