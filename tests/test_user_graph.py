@@ -1,9 +1,10 @@
 """A user's own Neo4j graph as the input, on the real server."""
 
 import pytest
-from helpers import FACTS, contents, run_kb
+from helpers import CORPUS, FACTS, contents, run_kb
 
 from kb import GraphLayout, KbError, KnowledgeBase
+from kb.findings import Decision
 
 LANGCHAIN = """
 CREATE (a:Person:__Entity__ {id: 'Curie'}), (b:Organization:__Entity__ {id: 'Sorbonne'}),
@@ -41,7 +42,7 @@ def create(server, neo4j_db):
 
 @pytest.mark.parametrize("graph", [LANGCHAIN, GRAPHRAG, GRAPHITI])
 def test_the_usual_layouts_need_no_options(create, base, graph, tmp_path):
-    [loaded] = base.build(graph=create(graph)).loaded
+    [loaded] = base.build(graph=create(graph), settings=CORPUS).loaded
     assert (loaded.rows, sum(loaded.skipped.values())) == (2, 1)
     assert [row[0] for row in contents(tmp_path / "kb.db")["(x:KbTypedPredicate)"]] == [
         "worked for|person|organization",
@@ -67,6 +68,53 @@ def test_options_describe_another_layout(create, base):
     assert base.status().counts["terms"] == 0
 
 
+@pytest.mark.parametrize("edge", ["[:`{}`]", "[:RELATES_TO {{name: '{}'}}]"])
+def test_a_widened_filter_finds_what_implies_it_and_nothing_else(create, server, base, edge):
+    facts = [
+        ("Person", "Ann", "WORKS_FOR", "Company", "Acme"),
+        ("Person", "Bob", "CEO OF", "Company", "Apex"),
+        ("Company", "Arco", "EMPLOYS", "Person", "Cy"),
+        ("Person", "Di", "RUNS", "Company", "Atlas"),
+        ("Person", "Ed", "RUNS", "Race", "Marathon"),
+        ("Person", "Flo", "FIRED_FROM", "Company", "Acme"),
+        ("Person", "Gil", "KNOWS", "Company", "Apex"),
+    ]
+    paths = (
+        f"(:{a} {{id: '{x}'}})-{edge.format(p)}->(:{b} {{id: '{y}'}})" for a, x, p, b, y in facts
+    )
+    base.build(graph=create(f"CREATE {', '.join(paths)}"), settings=CORPUS)
+    rules = [("CEO OF", "WORKS_FOR"), ("EMPLOYS", "WORKS_FOR", True), ("RUNS", "CEO OF")]
+    base.decide(Decision(*rule) for rule in [*rules, ("WORKS_FOR", "KNOWS")])
+
+    def found(predicate, **options):
+        rows = server(base.widen(predicate, **options).cypher)
+        return sorted((x["id"], y["id"]) for x, _, y in rows)
+
+    staff = [("Ann", "Acme"), ("Bob", "Apex"), ("Cy", "Arco"), ("Di", "Atlas")]
+    assert found("WORKS_FOR") == staff
+    assert found("WORKS_FOR", any_labels=True) == [*staff, ("Ed", "Marathon")]
+    assert found("EMPLOYED_BY") == [("Cy", "Arco")]
+    assert found("FIRED_FROM") == [("Flo", "Acme")]
+
+
+@pytest.mark.parametrize("layout", [GraphLayout(), GraphLayout(predicate_property="a`verb")])
+def test_odd_names_stay_names_in_a_widened_filter(create, server, base, layout):
+    # Each is the name as Cypher writes it in backticks, and then in quotes.
+    names = [("a``]->() //", "a`]->() //"), (r"b\u005Cu0060", r"b\\u0027"), ("c'd", r"c\'d\\")]
+    paths = (
+        f"({{id: 'Qa{n}'}})-[:`{name}` {{`a``verb`: '{text}'}}]->({{id: 'Qb{n}'}})"
+        for n, (name, text) in enumerate([*names, ("OWNS", "owns")])
+    )
+    base.build(graph=create(f"CREATE {', '.join(paths)}"), layout=layout, settings=CORPUS)
+    base.decide(Decision(p.name, "owns") for p in base.search("") if p.name != "owns")
+    assert len(server(base.widen("owns").cypher)) == 4
+
+
+def test_widening_needs_a_loaded_graph(sample):
+    with pytest.raises(KbError, match="No Neo4j graph is loaded"):
+        sample.widen("owns")
+
+
 def test_no_command_changes_a_graph_in_the_same_database(create, server, tmp_path):
     def theirs():
         return server(
@@ -79,13 +127,14 @@ def test_no_command_changes_a_graph_in_the_same_database(create, server, tmp_pat
     before = theirs()
     assert before
     for command in (
-        ["build", FACTS, "--graph", address],
+        ["build", FACTS, "--graph", address, "--scorer", "corpus"],
         ["load", "graph", address],
         ["learn", "ledir", "--alpha", "0.2"],
         ["rules"],
         ["ask", "Curie", "WORKS_FOR", "?"],
         ["check", "Curie", "WORKS_FOR", "Sorbonne", "WORKED_FOR"],
         ["export", tmp_path / "rules.tsv"],
+        ["accept", "WORKS_FOR", "WORKED_FOR"],
         ["status"],
         ["unload", address],
     ):
