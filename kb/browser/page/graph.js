@@ -3,7 +3,7 @@
 import { button, html, keyOf, phrase, svg } from "./dom.js";
 import { layOut } from "./layout.js";
 
-const MEMBERS_SHOWN = 5, TRAY_COLUMN = 220, LONGEST_STACK = 8, CROWDED = 5, HEAD = 9;
+const MEMBERS_SHOWN = 5, LONGEST_STACK = 8, CROWDED = 5, HEAD = 9;
 const SIDES = { general: -1, focus: 0, specific: 1 };
 
 /** `on` has the handlers `member`, `centre`, `rule` and `redrawn`. Returns the size of the drawing. */
@@ -11,6 +11,7 @@ export function draw(stage, view, on, expanded = new Set()) {
   const expand = (cluster) => draw(stage, view, on, expanded.add(cluster)) && on.redrawn();
   const boxes = view.clusters.map((cluster) => ({
     side: SIDES[cluster.side],
+    names: cluster.members.map((member) => member.predicate),
     element: clusterElement(cluster, expanded.has(cluster), expand, on),
   }));
   const links = view.arrows.map(({ start, end, rule }) => {
@@ -65,7 +66,8 @@ function packLeaves(boxes, links, width, on) {
     for (const [anchor, group] of Map.groupBy(own, (link) => link.inner)) {
       if (group.length < 3) continue;
       const outermost = anchor.side === 0 && group.length > CROWDED;
-      const fitting = Math.max(1, Math.floor((width - 80) / (TRAY_COLUMN + 6)));
+      const longest = Math.max(...group.flatMap(({ outer }) => outer.names.map((name) => name.length)));
+      const fitting = Math.max(1, Math.floor((width - 80) / Math.min(266, 110 + 7 * longest)));
       const columns = Math.min(fitting, Math.ceil(group.length / (outermost ? 2 : LONGEST_STACK)));
       const tray = { side, outermost, element: trayElement(group, side, columns, on) };
       trays.push({ inner: anchor, outer: tray });
@@ -82,11 +84,12 @@ function trayElement(links, side, columns, on) {
   for (const { outer, rule } of links) {
     outer.element.append(button({ class: `handle ${marks(rule)}`, ...ruleAttributes(rule, on) }, label(rule)));
   }
-  const style = { gridTemplateColumns: `repeat(${columns}, ${columns > 1 ? `${TRAY_COLUMN}px` : "auto"})` };
+  const style = { gridTemplateColumns: `repeat(${columns}, auto)` };
+  const name = `“${links[0].inner.names[0]}”`;
   return html(
     "div",
     { class: "tray" },
-    html("p", {}, side < 0 ? `it implies each of these ${links.length}` : `each of these ${links.length} implies it`),
+    html("p", {}, side < 0 ? `${name} implies these ${links.length}` : `${links.length} that imply ${name}`),
     html("div", { style }, links.map((link) => link.outer.element)),
   );
 }

@@ -53,7 +53,7 @@ function toLayers(boxes, links) {
       layers[place].push(previous);
       link.lanes.push(previous);
     }
-    link.outer.anchors.push(previous);
+    link.outer.anchors.push(link.outer.outermost ? link.inner : previous);
   }
   return layers;
 }
