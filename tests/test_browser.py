@@ -41,10 +41,10 @@ def hub(tmp_path_factory):
     rules += [(f"p{n}", f"p{n - step}") for n in range(290, 300) for step in (40, 39)]
     rules += [("hub", "same"), ("same", "hub"), ("same", "wide"), ("wide", "widest")]
     decisions = [Decision(p, q, p == "p7") for p, q in rules]
-    decisions += [Decision("hub", "turned", True), Decision("turned", "hub", True)]
+    decisions += [Decision("hub", "inverse", True), Decision("inverse", "hub", True)]
     names = sorted({name for d in decisions for name in (d.premise, d.hypothesis)})
     folder = tmp_path_factory.mktemp("hub")
-    (folder / "facts.tsv").write_text("".join(f"Qa {n}\t{n}\tQb {n}\n" for n in names))
+    (folder / "facts.tsv").write_text("".join(f"Qa{n}\t{n}\tQb{n}\n" for n in names))
     with KnowledgeBase.open(folder / "kb.db") as base:
         base.build(folder / "facts.tsv", settings=CORPUS)
         base.decide(decisions)
@@ -89,10 +89,10 @@ def test_the_view_is_the_transitive_reduction_with_synonyms_collapsed(hub):
     view = base.view("hub", limit=1000)
     clusters = [frozenset(member.predicate for member in c.members) for c in view.clusters]
     assert set(clusters) == set(map(frozenset, nx.strongly_connected_components(rules)))
-    assert clusters[0] == {"hub", "same", "turned"}
+    assert clusters[0] == {"hub", "same", "inverse"}
     expected = nx.transitive_reduction(nx.condensation(rules, clusters))
     assert {(arrow.start, arrow.end) for arrow in view.arrows} == set(expected.edges)
-    assert {m.predicate for c in view.clusters for m in c.members if m.swapped} == {"p7", "turned"}
+    assert {m.predicate for c in view.clusters for m in c.members if m.swapped} == {"p7", "inverse"}
     few = base.view("hub", limit=6)
     assert [c.side for c in few.clusters].count("general") == 2
     assert few.hidden == len(rules) - 7
