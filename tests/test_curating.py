@@ -163,7 +163,7 @@ def test_a_file_is_decided_whole_and_a_listing_loads_again(copy, base, write):
             copy.decide_file(write([*rows, bad]))
     with pytest.raises(KbError, match="is not reject"):
         copy.decide_file(write(rows), "reject")
-    assert copy.decisions() == []
+    assert copy.decisions() == copy.decide_file(write([header])).made == []
     copy.decide_file(write(rows))
     copy.decide_file(write([("cures", "treats")]), "reject")
     base.build(FACTS, types=TYPES, settings=CORPUS)

@@ -1,9 +1,11 @@
 """Asking, inferring, and reading a predicate's rules."""
 
+import shutil
+
 import pytest
 from helpers import CORPUS
 
-from kb import KbError
+from kb import KbError, KnowledgeBase
 from kb.findings import Decision
 
 
@@ -38,13 +40,11 @@ def test_infer_follows_the_types(sample):
         sample.infer("Qa", "acquired", "Qb", type_y="skil")
 
 
-def test_infer_drops_what_isp_rejects(sample):
-    assert "the nurse eat soup" in facts(sample.infer("the nurse", "likes", "soup"))
-    assert not [
-        f
-        for f in facts(sample.infer("Halcyra", "acquired", "Corvane Foods", method="ledir"))
-        if "learn" in f
-    ]
+def test_infer_drops_what_isp_rejects(sample_db, tmp_path, write):
+    with KnowledgeBase.open(shutil.copytree(sample_db, tmp_path / "kb.db")) as base:
+        base.load("rules", write([("likes", "eats")]))
+        assert facts(base.infer("he", "likes", "soup", method="listed")) == {"he eat soup"}
+        assert base.infer("he", "likes", "rollerblading", method="listed") == []
 
 
 def test_a_facts_own_types_say_which_rules_apply(base, write):
@@ -95,6 +95,6 @@ def test_a_predicates_rules_by_what_they_mean(sample):
 def test_an_open_knowledge_base_forgets_names_when_another_writer_publishes(base, write, tmp_path):
     base.build(write([("a", "OWNS", "b")]), settings=CORPUS)
     assert base.related("owned").predicate == "owns"
-    with type(base).open(tmp_path / "kb.db") as other:
+    with KnowledgeBase.open(tmp_path / "kb.db") as other:
         other.load("tuples", write([("a", "OWNED", "b")], "more.tsv"))
     assert base.related("owned").predicate == "owned"
