@@ -82,14 +82,17 @@ def _reduce(
     graph.add_nodes_from(shown)
     graph.add_edges_from(map(_ends, rules))
     order = {node: place for place, node in enumerate(shown)}
-    groups = [sorted(g, key=order.__getitem__) for g in nx.strongly_connected_components(graph)]
-    groups.sort(key=lambda group: order[group[0]])
+    turned = {n for n, own in shown.items() if n != focus and all(rule.swapped for rule in own)}
+    groups = [
+        sorted(group, key=lambda node: (node in turned, order[node]))
+        for group in nx.strongly_connected_components(graph)
+    ]
+    groups.sort(key=lambda group: min(map(order.__getitem__, group)))
     condensed = nx.condensation(graph, groups)
     place_of, general = condensed.graph["mapping"], nx.descendants(condensed, 0)
 
     def member(node: Node) -> Member:
-        swapped = node != focus and all(rule.swapped for rule in shown[node])
-        return Member(node[0], swapped, graph.has_edge(node, node), shown[node])
+        return Member(node[0], node in turned, graph.has_edge(node, node), shown[node])
 
     clusters = [
         Cluster(
@@ -99,8 +102,9 @@ def _reduce(
         for place, group in enumerate(groups)
     ]
     wanted, arrows = set(nx.transitive_reduction(condensed).edges), {}
-    # The rule between the two names that head the clusters is the one that a reader expects.
-    for rule in sorted(rules, key=lambda r: sum(n != groups[place_of[n]][0] for n in _ends(r))):
+    heads = {group[0] for group in groups}
+    # An arrow stands for a rule that holds by itself, if possible between the boxes' first names.
+    for rule in sorted(rules, key=lambda r: (r.basis == "transitivity", len({*_ends(r)} - heads))):
         start, end = (place_of[node] for node in _ends(rule))
         if (start, end) in wanted and (start, end) not in arrows:
             arrows[start, end] = Arrow(start, end, rule)

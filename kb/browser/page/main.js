@@ -5,7 +5,7 @@ import { draw } from "./graph.js";
 import { predicatePanel, rulePanel, startPanel } from "./panel.js";
 import { watchSearch } from "./search.js";
 
-const FIRST_LIMIT = 40, LEAST_FIT = 0.75;
+const FIRST_LIMIT = 40, LEAST_FIT = 0.75, MOST_FIT = 1.35;
 const UNSELECTED = { node: null, premise: null, hypothesis: null, swapped: null, type_x: null, type_y: null };
 const UNFOCUSED = { x: null, y: null, limit: null, ...UNSELECTED };
 const stage = byId("stage");
@@ -99,8 +99,9 @@ function startPage(predicates) {
 }
 
 function showView() {
-  const { width } = draw(stage, view, on);
-  setZoom(Math.max(LEAST_FIT, Math.min(1, stage.clientWidth / width)));
+  const { width, height } = draw(stage, view, on);
+  const roomy = Math.max(1, Math.min(MOST_FIT, stage.clientHeight / height));
+  setZoom(Math.max(LEAST_FIT, Math.min(roomy, stage.clientWidth / width)));
   // The focus sits high enough to leave room for what implies it, which is usually more.
   const focus = stage.querySelector(".focus").getBoundingClientRect(), frame = stage.getBoundingClientRect();
   stage.scrollBy(focus.x + focus.width / 2 - frame.x - frame.width / 2, focus.y - frame.y - frame.height * 0.4);
