@@ -17,13 +17,14 @@ from kb.errors import KbError
 from kb.language.predicates import plain_words
 from kb.lookup.rules import best_rules
 from kb.model import SPREADSHEET_WOULD_CHANGE, ExportFormat, Method, Rule
-from kb.schema import FLAG, REAL, TEXT, UNTYPED
+from kb.schema import FLAG, INTEGER, REAL, TEXT, UNTYPED
 from kb.settings import require_choice
 from kb.store import Store
 
 _TABLES = ("tsv", "jsonl", "parquet")
 _RULE_COLUMNS = {"premise": TEXT, "hypothesis": TEXT, "swapped": FLAG, "type_x": TEXT}
 _RULE_COLUMNS |= {"type_y": TEXT, "score": REAL, "method": TEXT, "basis": TEXT, "proven": FLAG}
+_RULE_COLUMNS |= {"premise_size": INTEGER, "hypothesis_size": INTEGER}
 _SPELLINGS_AS_SYNONYMS = 5
 
 

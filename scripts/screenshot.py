@@ -1,6 +1,6 @@
 """Takes a picture of the graph browser, with the Chromium on the PATH.
 
-usage: python scripts/screenshot.py DB '?p=propose&x=person&y=cognition&node=suggest' docs/browser.png
+usage: python scripts/screenshot.py DB VIEW PICTURE, where VIEW is the address from its "?" on
 """
 
 import shutil

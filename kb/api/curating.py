@@ -30,6 +30,8 @@ class Curating(Opened):
         """Why the rule holds or does not, in each graph with both predicates, or in `limit`."""
         from kb.lookup.why import explain
 
+        if limit is not None and limit < 1:
+            raise KbError(f"limit must be at least 1, not {limit}.")
         store, pair = self._store, Pair(premise, hypothesis, swapped, type_x, type_y)
         return store.consistently(
             lambda: explain(store, find_pair(store, pair, self._wordnet), limit)

@@ -8,8 +8,6 @@ from kb.lookup.names import match_predicates
 from kb.model import Method, Rule
 from kb.store import Row, Store
 
-__all__ = ["match_predicates"]
-
 _ALL = 2**31
 _UNTYPED: Row = dict.fromkeys(("type_x", "type_y", "proven"))
 
