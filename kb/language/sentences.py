@@ -35,7 +35,7 @@ def wording(spelling: str, wordnet: WordNet, phrase: Phrase | None = None) -> Wo
     X is the source of Y.
     """
     phrase = phrase or parse(spelling, wordnet)
-    if role := _role_of_object(phrase, wordnet):
+    if role := _role_of_object(phrase, spelling, wordnet):
         active, flipped = phrase._replace(verb="be", rest=(*role, "of")), True
     else:
         active, flipped = phrase.active, phrase.inverts
@@ -53,14 +53,18 @@ def placeholders(type_x: str | None, type_y: str | None) -> tuple[str, str]:
     return f"{x} A", f"{y} B"
 
 
-def _role_of_object(phrase: Phrase, wordnet: WordNet) -> tuple[str, ...]:
+def _role_of_object(phrase: Phrase, spelling: str, wordnet: WordNet) -> tuple[str, ...]:
     """What y is to x in "has author", and in a bare noun, which schemas use in that sense."""
     if phrase.participle or phrase.modal or phrase.is_negated or phrase.verb == "be":
         return ()
-    if phrase.verb in wordnet.frequencies("v"):
-        role = phrase.rest if phrase.verb == "have" else ()
+    whole = (phrase.verb, *phrase.rest)
+    is_compound = bool(phrase.rest) and plain_words(spelling) == " ".join(whole)
+    if phrase.verb == "have":
+        role = phrase.rest
+    elif phrase.verb not in wordnet.frequencies("v"):
+        role = whole
     else:
-        role = (phrase.verb, *phrase.rest)
+        role = whole if is_compound and wordnet.is_mostly(phrase.verb, "n") else ()
     is_noun = bool(role) and bool(wordnet.lemmas(role[-1], "n"))
     return role if is_noun and _LINKS.isdisjoint(role) else ()
 
