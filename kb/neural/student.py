@@ -1,0 +1,1 @@
+SEARCH_WIDTH = 128

@@ -1,0 +1,1 @@
+"""Remakes the weights of the `fast` scorer."""
