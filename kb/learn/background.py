@@ -1,8 +1,10 @@
 """Background knowledge: the edges that wording alone forces (A_yes) or forbids (A_no)."""
 
+from functools import cached_property
+
 import numpy as np
 
-from kb.arrays import Floats, Pairs, as_pairs, converse, distinct_pairs
+from kb.arrays import Flags, Floats, Ints, Pairs, as_pairs, converse, distinct_pairs, pair_keys
 from kb.language.opposites import contradicts
 from kb.language.predicates import Phrase
 from kb.learn.corpus import Corpus
@@ -32,16 +34,23 @@ class Background:
             ]
         )
         self.forced = distinct_pairs(voices, converse(voices))
-        self._forced = set(map(tuple, self.forced.tolist()))
-        self._in_wordnet = set(map(tuple, corpus.lexicon.entailments().tolist()))
+        self._corpus = corpus
 
     def weigh(self, pairs: Pairs) -> Floats:
         """What to add to each pair's weight: infinite to force or forbid it, and mostly 0."""
-        return np.array([self._weigh(*pair) for pair in pairs.tolist()], dtype=float)
+        weights = self.constrain(pairs)
+        in_wordnet = np.isin(pair_keys(pairs), self._wordnet_keys)
+        return np.where(in_wordnet & (weights == 0), WORDNET_BONUS, weights)
 
-    def _weigh(self, u: int, v: int, swapped: int) -> float:
-        if (u, v, swapped) in self._forced:
-            return FORCED
+    def constrain(self, pairs: Pairs) -> Floats:
+        """The same without WordNet's bonus, for a scorer that knows WordNet itself."""
+        weights = np.zeros(len(pairs))
+        rows = np.flatnonzero(self._may_be_constrained(pairs))
+        weights[rows] = [self._constrain(*pair) for pair in pairs[rows].tolist()]
+        weights[np.isin(pair_keys(pairs), pair_keys(self.forced))] = FORCED
+        return weights
+
+    def _constrain(self, u: int, v: int, swapped: int) -> float:
         premise, hypothesis = self._phrases[u], self._phrases[v]
         is_aligned = bool(swapped) == (premise.inverts != hypothesis.inverts)
         if contradicts(premise, hypothesis, bool(swapped), self._wordnet):
@@ -51,7 +60,28 @@ class Background:
             return FORBIDDEN  # what may happen need not happen
         if not is_aligned and _is_one_sided(premise) and _have_one_shape(premise, hypothesis):
             return SYMMETRY_PENALTY
-        return WORDNET_BONUS if (u, v, swapped) in self._in_wordnet else 0.0
+        return 0.0
+
+    def _may_be_constrained(self, pairs: Pairs) -> Flags:
+        """False for the many pairs of two plain, unrelated verbs."""
+        verbs, is_marked, related = self._verbs
+        u, v, _ = pairs.T
+        return is_marked[u] | is_marked[v] | np.isin(verbs[u] << 32 | verbs[v], related)
+
+    @cached_property
+    def _verbs(self) -> tuple[Ints, Flags, Ints]:
+        """Each predicate's verb, whether it is negated or hedged, and the equal or opposite verbs."""
+        ids = {verb: id_ for id_, verb in enumerate({p.verb for p in self._phrases})}
+        related = [*zip(ids, ids, strict=True), *self._wordnet.antonyms]
+        return (
+            np.array([ids[phrase.verb] for phrase in self._phrases], dtype=np.int64),
+            np.array([p.is_negated or p.modal in _HEDGES for p in self._phrases], dtype=bool),
+            np.array([ids[a] << 32 | ids[b] for a, b in related if a in ids and b in ids]),
+        )
+
+    @cached_property
+    def _wordnet_keys(self) -> Ints:
+        return pair_keys(self._corpus.lexicon.entailments())
 
 
 def _is_one_sided(phrase: Phrase) -> bool:

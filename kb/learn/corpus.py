@@ -6,6 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from kb.language.predicates import Phrase, readings
+from kb.language.sentences import Wording, wording
 from kb.language.terms import is_pronoun
 from kb.language.wordnet import WordNet
 from kb.learn.lexical import LexicalRelations
@@ -31,6 +32,11 @@ class Corpus:
     @cached_property
     def lexicon(self) -> LexicalRelations:
         return LexicalRelations(self.phrases, self.wordnet)
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        spellings = self.predicates["spellings"].list.first()
+        return [wording(s, self.wordnet, p) for s, p in zip(spellings, self.phrases, strict=True)]
 
     @cached_property
     def phrases(self) -> list[Phrase]:

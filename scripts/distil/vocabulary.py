@@ -10,7 +10,7 @@ import numpy as np
 
 from kb import schema
 from kb.arrays import Pairs, distinct_pairs
-from kb.language.sentences import Wording, placeholders, wording
+from kb.language.sentences import Wording, placeholders
 from kb.language.wordnet import load_wordnet
 from kb.learn.corpus import select_corpus
 from kb.learn.typed import type_predicates
@@ -59,8 +59,7 @@ def read_vocabulary(db: Path) -> Vocabulary:
         facts, terms, predicates, has_type = map(store.read, tables)
     predicates = predicates.filter(predicates["support"] >= _MIN_SUPPORT)
     corpus = select_corpus(facts, terms, predicates, _MAX_PREDICATES, wordnet)
-    spellings = corpus.predicates["spellings"].list.first()
-    worded = [wording(s, wordnet, phrase) for s, phrase in zip(spellings, corpus.phrases, strict=True)]
+    worded = corpus.wordings
 
     types: dict[str, Counter[Types]] = defaultdict(Counter)
     for row, x, y, support in type_predicates(corpus, has_type, facts.height).nodes.iter_rows():
