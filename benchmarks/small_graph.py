@@ -47,7 +47,9 @@ def write_facts(relations: dict[str, Any], file: Path, typed: bool) -> None:
 
 def between(relations: dict[str, Any], first: str, second: str, swapped: bool) -> set[Edge]:
     names = (marked(relations[relation]["names"]) for relation in (first, second))
-    edges = {(plain_words(p), plain_words(q), swapped ^ s ^ t) for (p, s), (q, t) in product(*names)}
+    edges = {
+        (plain_words(p), plain_words(q), swapped ^ s ^ t) for (p, s), (q, t) in product(*names)
+    }
     return {(p, q, is_swapped) for p, q, is_swapped in edges if p != q or is_swapped}
 
 

@@ -1,21 +1,36 @@
 """What needs no knowledge base."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kb.api.opened import File
 from kb.errors import ContradictionError
-from kb.model import (
-    Solved,
-)
+from kb.language.wordnet import load_wordnet
+from kb.model import Solved
 from kb.progress import Progress, silent
-from kb.settings import SolverSettings
-
-if TYPE_CHECKING:
-    pass
+from kb.questions import Question, Score
+from kb.settings import GraphSettings, SolverSettings
 
 
 class Tools:
+    @staticmethod
+    def score(
+        pairs: File | Iterable[tuple[str | bool | None, ...]],
+        *,
+        settings: GraphSettings = GraphSettings(),
+        progress: Progress = silent,
+    ) -> list[Score]:
+        """Score a file of pairs, or rows with the fields of `Question`. Needs no knowledge base."""
+        from kb.learn.scorers.on_demand import score_questions
+        from loaders.questions import read_questions
+
+        if isinstance(pairs, str | os.PathLike):
+            questions = read_questions(Path(pairs))
+        else:
+            questions = [Question(*row) for row in pairs]  # type: ignore[arg-type]
+        return score_questions(questions, settings, load_wordnet(), progress)
+
     @staticmethod
     def solve(
         file: File,

@@ -9,9 +9,35 @@ from typer import Argument, Option, Typer
 import kb
 from kb.cli.options import Json, option_group, solver_options
 from kb.cli.output import json_lines, progress_bars, say
-from kb.settings import SolverSettings
+from kb.settings import GraphSettings, Scorer, SolverSettings
 
 app = Typer()
+
+
+@app.command()
+def score(
+    file: Annotated[
+        Path,
+        Argument(help="Rows of premise, hypothesis and optional swapped, type_x, type_y, x, y."),
+    ],
+    scorer: Annotated[Scorer, Option(help="What scores a pair.")] = GraphSettings.scorer,
+    log_eta: Annotated[float | None, Option(help="The edge prior: lower accepts less.")] = None,
+    json: Json = False,
+) -> None:
+    """How likely is each pair to be a rule? Needs no knowledge base.
+
+    Example: kb score pairs.tsv --scorer nli
+    """
+    with progress_bars() as progress:
+        settings = GraphSettings(scorer, log_eta)
+        scores = kb.KnowledgeBase.score(file, settings=settings, progress=progress)
+    if json:
+        json_lines(q._asdict() | {"score": p, "accepted": accepted} for q, p, accepted in scores)
+        return
+    for pair, probability, accepted in scores:
+        first, second = "YX" if pair.swapped else "XY"
+        rule = f"X {pair.premise} Y ⇒ {first} {pair.hypothesis} {second}"
+        say(f"{probability:.2f}  {'accepted' if accepted else 'rejected'}  {rule}")
 
 
 @app.command()

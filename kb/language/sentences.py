@@ -43,6 +43,12 @@ def wording(spelling: str, wordnet: WordNet, phrase: Phrase | None = None) -> Wo
     return Wording(text, flipped, active)
 
 
+def sentence_pair(
+    premise: Wording, hypothesis: Wording, swapped: bool, x: str, y: str
+) -> tuple[str, str]:
+    return premise.sentence(x, y), hypothesis.sentence(*((y, x) if swapped else (x, y)))
+
+
 def placeholders(type_x: str | None, type_y: str | None) -> tuple[str, str]:
     """Names for two arguments that only their types are known of.
 

@@ -70,7 +70,7 @@ class Background:
 
     @cached_property
     def _verbs(self) -> tuple[Ints, Flags, Ints]:
-        """Each predicate's verb, whether it is negated or hedged, and the equal or opposite verbs."""
+        """Each predicate's verb; whether it is negated or hedged; equal and opposite verbs."""
         ids = {verb: id_ for id_, verb in enumerate({p.verb for p in self._phrases})}
         related = [*zip(ids, ids, strict=True), *self._wordnet.antonyms]
         return (

@@ -1,11 +1,13 @@
 """The tuples that the learners see: the best supported predicates, and their arguments as ids."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
 
-from kb.language.predicates import Phrase, readings
+from kb import schema
+from kb.language.predicates import Phrase, parse, readings
 from kb.language.sentences import Wording, wording
 from kb.language.terms import is_pronoun
 from kb.language.wordnet import WordNet
@@ -65,6 +67,12 @@ def select_corpus(
     )
     columns = "node", "start", "end", "x", "y", "weight", "subject_type", "object_type"
     return Corpus(kept, tuples.select(columns), wordnet)
+
+
+def corpus_of_spellings(spellings: Sequence[str], wordnet: WordNet) -> Corpus:
+    """A predicate for each of some sorted spellings, and no tuples."""
+    rows = [(s, str(parse(s, wordnet)), [s], 0) for s in spellings]
+    return Corpus(schema.PREDICATE.frame(rows), pl.DataFrame(), wordnet)
 
 
 def best_supported(rows: pl.DataFrame, budget: int) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from kb.neural.deberta import MAX_TOKENS, Deberta, position_inputs
 from kb.neural.runtime import model_file, open_session, run_in_batches
 
 LABELS = ("entailment", "neutral", "contradiction")
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 class CrossEncoder:

@@ -17,6 +17,8 @@ _LINKS = sorted(words.PREPOSITIONS | words.PARTICLES)
 _MODALS = sorted(words.MODALS)
 _NO_WORD: Word = ("", "n")
 _STEM_LETTERS = 5
+_SUFFIXES = ("er", "or", "ee", "ant", "ent", "ment", "ion", "ation", "itor", "ive")
+_DERIVATIONS = [*((suffix, ending) for suffix in _SUFFIXES for ending in ("", "e")), ("ier", "y")]
 GRAMMAR_WIDTH = 2 * len(_LINKS) + len(_MODALS) + 10
 WORD_PAIR_WIDTH = RELATIONS + 4
 
@@ -69,7 +71,19 @@ def _content_words(phrase: Phrase, wordnet: WordNet) -> list[Word]:
     for before, word in reversed(list(zip(("", *rest), rest, strict=False))):
         if word not in closed:
             found.append(_likeliest_lemma(word, "v" if before == "to" else "nav", wordnet))
+    if phrase.verb == "be" and found and (verb := _verb_behind(found[0][0], wordnet)):
+        found.insert(0, (verb, "v"))
     return [*found, *((adverb, "r") for adverb in phrase.adverbs)][:WORDS] or [("be", "v")]
+
+
+def _verb_behind(lemma: str, wordnet: WordNet) -> str | None:
+    """The verb that a word is made from: an editor edits, and a treatment treats."""
+    stems = [lemma.removesuffix(s) + ending for s, ending in _DERIVATIONS if lemma.endswith(s)]
+    undoubled = [stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]]
+    verbs = wordnet.frequencies("v")
+    return max(
+        (stem for stem in stems + undoubled if stem in verbs), key=verbs.__getitem__, default=None
+    )
 
 
 def _likeliest_lemma(word: str, parts_of_speech: str, wordnet: WordNet) -> Word:

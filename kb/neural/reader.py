@@ -1,28 +1,39 @@
-"""The cross-encoder behind a cache on disk, so that no pair is read twice and a stopped run resumes."""
+"""The cross-encoder behind a cache on disk: no pair is read twice, and a stopped run resumes."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 import numpy as np
 
 from kb.arrays import Floats
 from kb.cache import cache_folder
 from kb.errors import KbError
+from kb.neural.cross_encoder import FILES, CrossEncoder
+from kb.neural.runtime import model_file
 from kb.progress import Progress, silent
 
-if TYPE_CHECKING:
-    from kb.neural.cross_encoder import CrossEncoder
-
 Sentences = tuple[str, str]
+MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_load = lru_cache(1)(CrossEncoder)
+
+
+def nli_model() -> str:
+    """The copy in the folder that `KB_NLI_MODEL` names, or else the hub's."""
+    return os.environ.get("KB_NLI_MODEL") or MODEL
 
 
 class Reader:
     def __init__(self, model: str, progress: Progress = silent) -> None:
         self._model, self._progress = model, progress
+
+    def download(self) -> None:
+        """Fetch the model now, so that a long job which will need it fails at its start."""
+        for name in FILES:
+            model_file(self._model, name)
 
     def read(self, pairs: Sequence[Sentences]) -> Floats:
         """For each pair, the log-probabilities of entailment, neutrality and contradiction."""
@@ -44,11 +55,16 @@ class Reader:
         found = {
             pair: value
             for pair in pairs
-            for (value,) in cache.execute("SELECT value FROM scores WHERE key = ?", [self._key(pair)])
+            for (value,) in cache.execute(
+                "SELECT value FROM scores WHERE key = ?", [self._key(pair)]
+            )
         }
         unread, known = [pair for pair in pairs if pair not in found], len(found)
-        for rows, outputs in self._encoder.read(unread) if unread else ():
-            batch = {unread[row]: out.astype("<f4").tobytes() for row, out in zip(rows, outputs, strict=True)}
+        for rows, outputs in _load(self._model).read(unread) if unread else ():
+            batch = {
+                unread[row]: out.astype("<f4").tobytes()
+                for row, out in zip(rows, outputs, strict=True)
+            }
             with cache:
                 entries = [(self._key(pair), value) for pair, value in batch.items()]
                 cache.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?)", entries)
@@ -59,12 +75,3 @@ class Reader:
     def _key(self, pair: Sentences) -> bytes:
         """A digest, so that the cache holds none of the user's text."""
         return hashlib.sha256(repr((self._model, *pair)).encode()).digest()[:16]
-
-    @cached_property
-    def _encoder(self) -> "CrossEncoder":
-        try:
-            from kb.neural.cross_encoder import CrossEncoder
-        except ImportError as error:
-            remedy = 'Install the extra in a checkout: pip install ".[nli]"'
-            raise KbError(f"The nli scorer needs {error.name}. {remedy}") from None
-        return CrossEncoder(self._model)

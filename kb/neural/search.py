@@ -1,4 +1,4 @@
-"""The keys with the greatest dot product for each query, without trying them all if they are many."""
+"""The keys with the greatest dot product for each query, without trying all of very many."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ _PROBES, _SCORES_AT_ONCE = 16, 4_000_000
 
 
 def search(queries: np.ndarray, keys: np.ndarray, k: int, exact_up_to: int = _EXACT_UP_TO) -> Ints:
-    """Rows of (query, key). Many keys are split into √n clusters, and a query tries the best few."""
+    """Rows of (query, key). Many keys form √n clusters, and a query tries the best few."""
     if len(keys) <= exact_up_to:
         return _exact(queries, keys, k)
     from sklearn.cluster import MiniBatchKMeans  # takes a second to import
@@ -17,7 +17,10 @@ def search(queries: np.ndarray, keys: np.ndarray, k: int, exact_up_to: int = _EX
     clusters = MiniBatchKMeans(int(len(keys) ** 0.5), random_state=0).fit(keys)
     probes, found, scores = _exact(queries, clusters.cluster_centers_, _PROBES), [], []
     for cluster in np.unique(clusters.labels_):
-        asking, members = probes[probes[:, 1] == cluster, 0], np.flatnonzero(clusters.labels_ == cluster)
+        asking, members = (
+            probes[probes[:, 1] == cluster, 0],
+            np.flatnonzero(clusters.labels_ == cluster),
+        )
         products = queries[asking] @ keys[members].T
         query, key = _best_of_rows(products, k).T
         found.append(np.column_stack([asking[query], members[key]]))
@@ -36,7 +39,9 @@ def best_in_groups(groups: Ints, scores: Floats, k: int) -> Ints:
 def _exact(queries: np.ndarray, keys: np.ndarray, k: int) -> Ints:
     step = _SCORES_AT_ONCE // len(keys) + 1
     starts = range(0, len(queries), step)
-    return np.concatenate([_best_of_rows(queries[s : s + step] @ keys.T, k) + (s, 0) for s in starts])
+    return np.concatenate(
+        [_best_of_rows(queries[s : s + step] @ keys.T, k) + np.array([s, 0]) for s in starts]
+    )
 
 
 def _best_of_rows(scores: np.ndarray, k: int) -> Ints:

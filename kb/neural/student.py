@@ -17,12 +17,15 @@ from kb.neural.search import best_in_groups, search
 WEIGHTS = Path(__file__).parents[1] / "data" / "student"
 SEARCH_WIDTH = 128
 _PAIRS_AT_ONCE, _SHORT_LIST = 1_024, 4
+_SAME_WORDING = (6.0, -6.0)
 
 
 class Student:
     """Embeds some predicates once, and then judges any pairs of them."""
 
-    def __init__(self, wordings: Sequence[Wording], wordnet: WordNet, weights: Path = WEIGHTS) -> None:
+    def __init__(
+        self, wordings: Sequence[Wording], wordnet: WordNet, weights: Path = WEIGHTS
+    ) -> None:
         distinct = {words.text: words for words in reversed(wordings)}
         places = {text: place for place, text in enumerate(distinct)}
         self._place = np.array([places[words.text] for words in wordings], dtype=np.int64)
@@ -38,11 +41,6 @@ class Student:
         blocks = np.array_split(pairs[first], len(first) // _PAIRS_AT_ONCE + 1)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return np.concatenate(list(pool.map(self._judge, blocks)), dtype=float)[position]
-
-    def says_the_same(self, pairs: Pairs) -> np.ndarray:
-        """Whether the two differ only in tense, voice or spelling."""
-        u, v, swapped = self._reworded(pairs).T
-        return np.asarray((u == v) & (swapped == 0))
 
     def likeliest(self, predicates: Ints, types: Ints, k: int) -> Pairs:
         """For each of some typed predicates, the k among them that it most likely implies.
@@ -73,4 +71,5 @@ class Student:
     def _judge(self, pairs: Pairs) -> np.ndarray:
         u, v, swapped = pairs.T
         states = {"premise": self._states[u, 0], "hypothesis": self._states[v, 1 + swapped]}
-        return np.asarray(self._head.run(None, states | self._inputs.of_pairs(pairs))[0])
+        (log_odds,) = self._head.run(None, states | self._inputs.of_pairs(pairs))
+        return np.where(((u == v) & (swapped == 0))[:, None], _SAME_WORDING, log_odds)

@@ -19,7 +19,9 @@ def export(tower: Tower, head: Head, inputs: Inputs, folder: Path) -> None:
     pairs = {k: torch.from_numpy(v) for k, v in inputs.of_pairs(as_pairs([0, 1, 0] * 2)).items()}
     folder.mkdir(parents=True, exist_ok=True)
     _write(tower, {"predicates": predicates}, folder / "tower.onnx")
-    _write(head, {"premise": states[:, 0], "hypothesis": states[:, 1], **pairs}, folder / "head.onnx")
+    _write(
+        head, {"premise": states[:, 0], "hypothesis": states[:, 1], **pairs}, folder / "head.onnx"
+    )
 
 
 def _write(module: torch.nn.Module, example: dict[str, torch.Tensor], file: Path) -> None:

@@ -20,7 +20,9 @@ class Tower(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.scale: Tensor
-        self.register_buffer("scale", torch.tensor([WIDTH**0.5 / 2] * 3 * WIDTH + [3.0] * GRAMMAR_WIDTH))
+        self.register_buffer(
+            "scale", torch.tensor([WIDTH**0.5 / 2] * 3 * WIDTH + [3.0] * GRAMMAR_WIDTH)
+        )
         self.hidden = nn.Sequential(
             nn.Dropout(_DROPOUT),
             nn.Linear(3 * WIDTH + GRAMMAR_WIDTH, _HIDDEN),
@@ -44,7 +46,12 @@ class Head(nn.Module):  # type: ignore[misc]
         self.match = nn.Sequential(nn.Linear(WORD_PAIR_WIDTH, _MATCH), nn.ReLU())
         width = 3 * _STATE + _MATCH * (2 * WORDS + 1) + WORD_PAIR_WIDTH + 4
         self.judge = nn.Sequential(
-            nn.Linear(width, 256), nn.GELU(), nn.Dropout(_DROPOUT), nn.Linear(256, 128), nn.GELU(), nn.Linear(128, 2)
+            nn.Linear(width, 256),
+            nn.GELU(),
+            nn.Dropout(_DROPOUT),
+            nn.Linear(256, 128),
+            nn.GELU(),
+            nn.Linear(128, 2),
         )
 
     def forward(self, premise: Tensor, hypothesis: Tensor, words: Tensor, whole: Tensor) -> Tensor:

@@ -1,13 +1,14 @@
-"""The first pairs for the teacher: near in meaning, in use or in WordNet, opposite, and unrelated."""
+"""The first pairs for the teacher: near in meaning, in use or in WordNet, or opposite."""
 
 from collections import defaultdict
 
 import numpy as np
 
-from kb.arrays import Floats, Pairs, as_pairs, converse, distinct_pairs
+from kb.arrays import Floats, Pairs, as_pairs, converse, distinct_pairs, pair_keys
 from kb.language.opposites import contradicts
 from kb.language.wordnet import load_wordnet
 from kb.neural.encoder import load_encoder
+from kb.neural.student import Student
 from scripts.distil.vocabulary import Vocabulary
 
 _SHARES = {
@@ -20,7 +21,7 @@ _SHARES = {
     "common": 0.16,
     "symmetry": 0.02,
 }
-_NEIGHBOURS = 40
+_NEIGHBOURS, _MINED_EACH = 40, 30
 
 
 def first_pairs(vocabulary: Vocabulary, count: int) -> Pairs:
@@ -52,7 +53,9 @@ def draw(pairs: Pairs, weights: Floats, count: int, random: np.random.Generator)
 def _near_in_meaning(vocabulary: Vocabulary, random: np.random.Generator) -> Pairs:
     """Neighbours by embedding. Half have another verb, since most of the nearest share theirs."""
     vectors = load_encoder().embed([words.text for words in vocabulary.wordings])
-    heads = [(w.phrase.verb, w.phrase.rest[:1] * (w.phrase.verb == "be")) for w in vocabulary.wordings]
+    heads = [
+        (w.phrase.verb, w.phrase.rest[:1] * (w.phrase.verb == "be")) for w in vocabulary.wordings
+    ]
     head = np.unique([str(head) for head in heads], return_inverse=True)[1]
     found = []
     for rows in np.array_split(np.arange(len(vectors)), len(vectors) // 1_000 + 1):
@@ -60,7 +63,9 @@ def _near_in_meaning(vocabulary: Vocabulary, random: np.random.Generator) -> Pai
         for penalty, kept in ((0, _NEIGHBOURS // 4), (1, _NEIGHBOURS // 2)):
             ranked = penalty * (head[rows, None] == head) - cosines
             best = np.argpartition(ranked, kept, axis=1)[:, :kept].ravel()
-            found.append(np.column_stack([rows.repeat(kept), best, random.random(len(best)) < 0.25]))
+            found.append(
+                np.column_stack([rows.repeat(kept), best, random.random(len(best)) < 0.25])
+            )
     return distinct_pairs(*found)
 
 
@@ -96,3 +101,21 @@ def _with_common_hypotheses(vocabulary: Vocabulary, random: np.random.Generator)
         chosen = random.choice(table, 8, p=table[:, 2] / table[:, 2].sum())
         found.append(np.column_stack([np.full(len(chosen), place), chosen[:, :2]]))
     return distinct_pairs(*found)
+
+
+def mined_pairs(vocabulary: Vocabulary, student: Student, labelled: Pairs, count: int) -> Pairs:
+    """Unlabelled pairs that the student believes in, above all among common predicates."""
+    random, support = np.random.default_rng(len(labelled)), vocabulary.support
+    found = []
+    for size in (2_000, 10_000):
+        common = np.argsort(-support, kind="stable")[:size]
+        pairs = student.likeliest(common, np.zeros((len(common), 2), dtype=np.int64), _MINED_EACH)
+        found.append(np.column_stack([common[pairs[:, :2]], pairs[:, 2]]))
+    pairs = distinct_pairs(*found)
+    pairs = pairs[~np.isin(pair_keys(pairs), pair_keys(labelled))]
+    verbs = np.array([words.phrase.verb for words in vocabulary.wordings])
+    # Pairs with one verb are easy, and would crowd the others out.
+    weights = np.where(verbs[pairs[:, 0]] == verbs[pairs[:, 1]], 0.4, 1)
+    return draw(
+        pairs, weights * (support[pairs[:, 0]] * support[pairs[:, 1]]) ** 0.2, count, random
+    )

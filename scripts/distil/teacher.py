@@ -31,7 +31,9 @@ class Teacher:
         pairs = self.allowed(vocabulary, pairs)
         labels = self.label(vocabulary, pairs)
         true = pairs[labels["entailment"].to_numpy() > np.log(0.5)]
-        variants = self.allowed(vocabulary, distinct_pairs(converse(true[::2]), true[::5] ^ [0, 0, 1]))
+        variants = self.allowed(
+            vocabulary, distinct_pairs(converse(true[::2]), true[::5] ^ [0, 0, 1])
+        )
         return pl.concat([labels, self.label(vocabulary, variants)])
 
     def allowed(self, vocabulary: Vocabulary, pairs: Pairs) -> Pairs:
@@ -41,7 +43,11 @@ class Teacher:
     def label(self, vocabulary: Vocabulary, pairs: Pairs) -> pl.DataFrame:
         labels = self._reader.read([vocabulary.sentences(*pair) for pair in pairs.tolist()])
         texts = pl.Series([words.text for words in vocabulary.wordings])
-        columns = {"premise": texts[pairs[:, 0]], "hypothesis": texts[pairs[:, 1]], "swapped": pairs[:, 2]}
+        columns = {
+            "premise": texts[pairs[:, 0]],
+            "hypothesis": texts[pairs[:, 1]],
+            "swapped": pairs[:, 2],
+        }
         return pl.DataFrame(columns | dict(zip(LABELS, labels.T, strict=True)))
 
 

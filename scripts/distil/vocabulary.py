@@ -10,7 +10,7 @@ import numpy as np
 
 from kb import schema
 from kb.arrays import Pairs, distinct_pairs
-from kb.language.sentences import Wording, placeholders
+from kb.language.sentences import Wording, placeholders, sentence_pair
 from kb.language.wordnet import load_wordnet
 from kb.learn.corpus import select_corpus
 from kb.learn.typed import type_predicates
@@ -22,7 +22,7 @@ Types = tuple[str, str]
 
 @dataclass
 class Vocabulary:
-    """Distinct wordings, none flipped, with their tuples by types and the pairs that a corpus relates."""
+    """Distinct wordings, none flipped, with their tuples by types, and the pairs related in use."""
 
     wordings: list[Wording]
     types: list[Counter[Types]]
@@ -38,8 +38,7 @@ class Vocabulary:
         x, y = placeholders(
             *max(own, key=lambda t: own[t] * (other[t[::-1] if swapped else t] + 0.1) ** 0.5)
         )
-        first = self.wordings[premise].sentence(x, y)
-        return first, self.wordings[hypothesis].sentence(*((y, x) if swapped else (x, y)))
+        return sentence_pair(self.wordings[premise], self.wordings[hypothesis], bool(swapped), x, y)
 
     @staticmethod
     def merged(parts: "Iterable[Vocabulary]") -> "Vocabulary":

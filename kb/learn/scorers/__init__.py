@@ -1,13 +1,30 @@
 """What proposes pairs of typed predicates, and says how likely each is to be a rule."""
 
 from kb.learn.scorers.base import Scorer
-from kb.learn.scorers.corpus import CorpusScorer
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress
 from kb.settings import Settings
 
 __all__ = ["Scorer", "make_scorer"]
 
+# So few predicates share no arguments to speak of, and their likely pairs take seconds to read.
+SMALL_INPUT, SMALL_BUDGET = 500, 1_200
+
 
 def make_scorer(typed: TypedCorpus, settings: Settings, progress: Progress) -> Scorer:
-    return CorpusScorer(typed, settings, progress)
+    """The chosen scorer. `fast` has the cross-encoder check its pairs if the input is small."""
+    scorer, budget = settings.graph.scorer, settings.graph.nli_budget
+    if scorer == "corpus":
+        from kb.learn.scorers.corpus import CorpusScorer
+
+        return CorpusScorer(typed, settings, progress)
+    from kb.learn.scorers.fast import FastScorer  # loads the ONNX runtime
+    from kb.learn.scorers.nli import NliScorer
+
+    if scorer == "fast":
+        budget = min(budget, SMALL_BUDGET) if typed.corpus.predicates.height <= SMALL_INPUT else 0
+    return (
+        NliScorer(typed, settings, progress, budget)
+        if budget
+        else FastScorer(typed, settings, progress)
+    )

@@ -2,6 +2,8 @@
 
 from typing import Protocol
 
+import numpy as np
+
 from kb.arrays import Floats, Pairs
 
 Contributions = dict[str, Floats]
@@ -20,3 +22,7 @@ class Scorer(Protocol):
 
     def contributions(self, pairs: Pairs) -> Contributions:
         """The same names for any pairs."""
+
+
+def total(contributions: Contributions) -> Floats:
+    return np.sum(list(contributions.values()), axis=0)  # type: ignore[no-any-return]

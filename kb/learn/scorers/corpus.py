@@ -1,21 +1,16 @@
 """The paper's scorer: distributional features, a classifier trained on WordNet, and η."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from kb.arrays import Pairs, converse, distinct_pairs
+from kb.arrays import Pairs
 from kb.learn.background import Background
 from kb.learn.classifier import train
 from kb.learn.features import Features
+from kb.learn.scorers import candidates, priors
 from kb.learn.scorers.base import Contributions
 from kb.learn.typed import TypedCorpus
-from kb.progress import Progress, track
+from kb.progress import Progress
 from kb.settings import Settings
-
-LOG_ETA = -3.5
-# Just below 0, so that a pair which was never scored is not added for its own sake.
-_HIGHEST_UNSCORED = -0.1
 
 
 class CorpusScorer:
@@ -25,32 +20,22 @@ class CorpusScorer:
         self._features, self._background = Features(typed), Background(typed.corpus)
         self._classifier, examples = train(typed, self._features)
         progress("Training the classifier", 1, 1)
-        self._log_eta = LOG_ETA if settings.graph.log_eta is None else settings.graph.log_eta
-        self.offset, self.unscored = 0.0, min(self._log_eta, _HIGHEST_UNSCORED)
+        self.offset = priors.offset(settings.graph)
+        self.unscored = priors.unscored_weight(settings.graph)
         weights = {"intercept": self._classifier.intercept, **self._classifier.weights}
         self.figures: dict[str, object] = {"training_examples": examples, "classifier": weights}
 
     def candidates(self) -> Pairs:
-        k = self._settings.graph.neighbours
-        return _candidates(self._typed, self._background.forced, k, self._progress)
+        typed, k = self._typed, self._settings.graph.neighbours
+        by_arguments = *candidates.by_argument_pairs(typed, k), *candidates.by_slots(typed, k)
+        by_lexicon = candidates.by_lexicon(typed, self._background.forced)
+        return candidates.gather([*by_arguments, by_lexicon], self._progress)
 
     def contributions(self, pairs: Pairs) -> Contributions:
         terms = self._classifier.terms(self._features(pairs))
-        terms["prior"] = np.full(len(pairs), self._classifier.intercept + self._log_eta)
+        terms["prior"] = np.full(
+            len(pairs), self._classifier.intercept + priors.held_prior("corpus")
+        )
         if self._settings.background:
             terms["background"] = self._background.weigh(self._typed.untyped(pairs))
         return terms
-
-
-def _candidates(typed: TypedCorpus, forced: Pairs, k: int, progress: Progress) -> Pairs:
-    """Pairs worth scoring, both ways round: near by their arguments, or related by their words."""
-    untyped, lexicon = typed.corpus.contexts, typed.corpus.lexicon
-    sources: list[Callable[[], Pairs]] = [
-        lambda: typed.contexts.nearest_by_pairs(k),
-        lambda: typed.contexts.nearest_by_slots(k),
-        lambda: typed.instances(untyped.nearest_by_pairs(k)),
-        lambda: typed.instances(untyped.nearest_by_slots(k)),
-        lambda: typed.instances(distinct_pairs(lexicon.entailments(), forced)),
-    ]
-    pairs = np.concatenate([find() for find in track(sources, "Finding candidates", progress)])
-    return distinct_pairs(pairs, converse(pairs))

@@ -1,0 +1,31 @@
+"""The raw evidence of the neural scorers, under the names that `kb why` shows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kb.arrays import Floats, Pairs
+from kb.learn.similarity import Contexts
+from kb.neural.reader import Reader, Sentences
+from kb.neural.student import Student
+
+
+def from_wording(student: Student, pairs: Pairs) -> dict[str, Floats]:
+    entailment, contradiction = student.log_odds(pairs).T
+    return {"wording": entailment, "opposition": np.logaddexp(0, contradiction)}
+
+
+def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
+    """0 where the two share nothing."""
+    overlap = contexts.compare_pairs(pairs)
+    return {
+        "shared arguments": np.log1p(overlap.shared_features) * overlap.binc**0.5,
+        "similar arguments": contexts.dirt(pairs) ** 0.5,
+    }
+
+
+def from_reading(reader: Reader, sentences: Sequence[Sentences]) -> dict[str, Floats]:
+    """A model that finds the converse likelier has mostly seen that the two are related."""
+    labels = reader.read([*sentences, *((second, first) for first, second in sentences)])
+    forward, backward = (labels[:, 0] - np.logaddexp(labels[:, 1], labels[:, 2])).reshape(2, -1)
+    return {"reading": forward, "converse reading": np.maximum(backward - forward, 0)}

@@ -1,0 +1,47 @@
+"""The default scorer: the distilled model on the wording, and any shared arguments."""
+
+import numpy as np
+
+from kb.arrays import Pairs
+from kb.learn.background import Background
+from kb.learn.scorers import candidates, evidence, priors
+from kb.learn.scorers.base import Contributions
+from kb.learn.scorers.calibration import calibrated
+from kb.learn.typed import TypedCorpus
+from kb.neural.student import Student
+from kb.progress import Progress
+from kb.settings import Settings
+
+
+class FastScorer:
+    def __init__(self, typed: TypedCorpus, settings: Settings, progress: Progress) -> None:
+        self._typed, self._settings, self._progress = typed, settings, progress
+        progress("Embedding predicates", 0, 1)
+        self._student = Student(typed.corpus.wordings, typed.corpus.wordnet)
+        progress("Embedding predicates", 1, 1)
+        self._background = Background(typed.corpus)
+        self.offset = priors.offset(settings.graph)
+        self.unscored = priors.unscored_weight(settings.graph)
+        self.figures: dict[str, object] = {}
+
+    def candidates(self) -> Pairs:
+        typed, k = self._typed, self._settings.graph.neighbours
+        types = np.unique(typed.nodes["type_x", "type_y"].to_numpy(), return_inverse=True)[1]
+        sources = [
+            *candidates.by_argument_pairs(typed, k),
+            candidates.by_lexicon(typed, self._background.forced),
+            lambda: self._student.likeliest(typed.predicate_of, types.reshape(-1, 2), k),
+        ]
+        return candidates.gather(sources, self._progress)
+
+    def contributions(self, pairs: Pairs) -> Contributions:
+        untyped = self._typed.untyped(pairs)
+        terms = calibrated("fast", evidence.from_wording(self._student, untyped))
+        return terms | self._beside_models(untyped)
+
+    def _beside_models(self, untyped: Pairs) -> Contributions:
+        corpus = self._typed.corpus
+        terms = calibrated("arguments", evidence.from_arguments(corpus.contexts, untyped))
+        if self._settings.background:
+            terms["background"] = self._background.constrain(untyped)
+        return terms

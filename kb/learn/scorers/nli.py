@@ -1,0 +1,109 @@
+"""The careful scorer: a cross-encoder reads the pairs that the fast scorer finds likeliest."""
+
+import numpy as np
+import polars as pl
+
+from kb.arrays import Floats, Ints, Pairs, as_pairs, converse, pair_keys
+from kb.language.sentences import placeholders, sentence_pair
+from kb.learn.scorers import evidence
+from kb.learn.scorers.base import Contributions, total
+from kb.learn.scorers.calibration import calibrated
+from kb.learn.scorers.fast import FastScorer
+from kb.learn.typed import TypedCorpus
+from kb.neural.reader import Reader, nli_model
+from kb.progress import Progress
+from kb.settings import Settings
+
+# The log-odds below which reading hardly ever turns a pair into a rule.
+_WORTH_READING = -3.0
+# The rest of the budget is for the pairs that transitivity asks for.
+_SHARE_FOR_CANDIDATES = 0.9
+
+
+class NliScorer(FastScorer):
+    """A pair that was not read takes the reading of its predicates under other types, if any."""
+
+    def __init__(
+        self, typed: TypedCorpus, settings: Settings, progress: Progress, budget: int
+    ) -> None:
+        self._reader = Reader(nli_model(), progress)
+        self._reader.download()
+        super().__init__(typed, settings, progress)
+        self._names = [placeholders(*types) for types in typed.nodes["type_x", "type_y"].rows()]
+        self._budget, self._candidates, self._read = budget, as_pairs([]), as_pairs([])
+
+    def candidates(self) -> Pairs:
+        self._candidates = pairs = super().candidates()
+        self._choose(pairs, total(super().contributions(pairs)), _SHARE_FOR_CANDIDATES)
+        return pairs
+
+    def contributions(self, pairs: Pairs) -> Contributions:
+        terms, untyped = super().contributions(pairs), self._typed.untyped
+        is_new = _places(pairs, self._candidates) < 0
+        self._choose(pairs[is_new], total(terms)[is_new], 1)
+        own = _places(pairs, self._read)
+        places = np.where(own >= 0, own, _places(untyped(pairs), untyped(self._read)))
+        is_read = places >= 0
+        # An unread pair gets even odds at best, so it is no rule on the fast scorer's word alone.
+        guess = total({name: values for name, values in terms.items() if name != "background"})
+        terms["not read"] = np.where(is_read, 0, -np.maximum(guess, 0))
+        wording = evidence.from_wording(self._student, untyped(pairs[is_read]))
+        reading = self._reading(self._read[places[is_read]])
+        for name, values in calibrated("nli", wording | reading).items():
+            terms.setdefault(name, np.zeros(len(pairs)))[is_read] = values
+        return terms
+
+    def _choose(self, pairs: Pairs, log_odds: Floats, share: float) -> None:
+        """Read the likeliest pairs, each with its converse, up to a share of the budget.
+
+        Two predicates are read under their best supported types first, and ever more reluctantly
+        under further ones.
+        """
+        is_open = (
+            np.isfinite(log_odds) & (log_odds > _WORTH_READING) & (_places(pairs, self._read) < 0)
+        )
+        pairs, support = pairs[is_open], self._typed.nodes["support"].to_numpy()
+        columns = {
+            "typed": _either_way(pairs),
+            "untyped": _either_way(self._typed.untyped(pairs)),
+            "log_odds": log_odds[is_open],
+            "support": support[pairs[:, :2]].min(axis=1),
+        }
+        repeats = pl.col("support").rank("ordinal", descending=True).over("untyped")
+        ranked = (
+            pl.DataFrame(columns)
+            .with_row_index()
+            .sort("log_odds", descending=True, maintain_order=True)
+            .unique("typed", keep="first", maintain_order=True)
+            .sort(repeats.log(2) - pl.col("log_odds"), maintain_order=True)
+        )
+        chosen = pairs[
+            ranked["index"].to_numpy()[: max(int(self._budget * share) - len(self._read) // 2, 0)]
+        ]
+        self._reading(chosen)
+        both_ways = np.stack([chosen, converse(chosen)], axis=1)
+        self._read = np.concatenate([self._read, as_pairs(both_ways)])
+        self.figures["pairs_read"] = len(self._read) // 2
+
+    def _reading(self, pairs: Pairs) -> dict[str, Floats]:
+        wordings, predicate_of = self._typed.corpus.wordings, self._typed.predicate_of
+        sentences = [
+            sentence_pair(
+                wordings[predicate_of[u]], wordings[predicate_of[v]], swapped, *self._names[u]
+            )
+            for u, v, swapped in pairs.tolist()
+        ]
+        return evidence.from_reading(self._reader, sentences)
+
+
+def _either_way(pairs: Pairs) -> Ints:
+    return np.minimum(pair_keys(pairs), pair_keys(converse(pairs)))
+
+
+def _places(pairs: Pairs, among: Pairs) -> Ints:
+    """Where each pair first stands among others, or -1."""
+    known, first = np.unique(pair_keys(among), return_index=True)
+    places = known.searchsorted(pair_keys(pairs))
+    return np.where(
+        np.append(known, -1)[places] == pair_keys(pairs), np.append(first, -1)[places], -1
+    )

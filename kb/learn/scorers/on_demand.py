@@ -1,0 +1,86 @@
+"""Scores pairs of predicates that come with no corpus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from kb.arrays import Flags, Floats, as_pairs
+from kb.language.sentences import placeholders, sentence_pair
+from kb.language.wordnet import WordNet
+from kb.learn.background import Background
+from kb.learn.classifier import Classifier
+from kb.learn.corpus import corpus_of_spellings
+from kb.learn.scorers import evidence, priors
+from kb.learn.scorers.base import total
+from kb.learn.scorers.calibration import calibrated
+from kb.neural.reader import Reader, nli_model
+from kb.neural.student import Student
+from kb.progress import Progress, silent
+from kb.questions import Question, Score
+from kb.settings import GraphSettings, Scorer
+
+
+def score_questions(
+    questions: Sequence[Question], settings: GraphSettings, wordnet: WordNet, progress: Progress
+) -> list[Score]:
+    log_odds = OnDemand(questions, wordnet, progress).log_odds(settings.scorer)
+    accepted = log_odds + priors.offset(settings) > 0
+    return list(map(Score, questions, expit(log_odds).round(6).tolist(), accepted.tolist()))
+
+
+class OnDemand:
+    """Pairs in any spelling. Only `nli` reads their types, or their arguments if both are given."""
+
+    def __init__(
+        self, questions: Sequence[Question], wordnet: WordNet, progress: Progress = silent
+    ) -> None:
+        self._questions, self._progress = questions, progress
+        spellings = sorted({s for q in questions for s in (q.premise, q.hypothesis)})
+        places = {spelling: place for place, spelling in enumerate(spellings)}
+        self._corpus = corpus_of_spellings(spellings, wordnet)
+        self._pairs = as_pairs(
+            [(places[q.premise], places[q.hypothesis], q.swapped) for q in questions]
+        )
+
+    def log_odds(self, scorer: Scorer) -> Floats:
+        """Calibrated; infinite where the wording alone decides."""
+        if not self._questions:
+            return np.empty(0)
+        background = Background(self._corpus)
+        if scorer == "corpus":
+            prior = Classifier.default().intercept + priors.held_prior(scorer)
+            return np.where(self.say_the_same(), np.inf, prior + background.weigh(self._pairs))
+        features = self.features(scorer)
+        log_odds = total(calibrated(scorer, features))
+        if scorer == "nli":
+            have_arguments = [bool(q.x and q.y) for q in self._questions]
+            log_odds = np.where(
+                have_arguments, total(calibrated("nli with arguments", features)), log_odds
+            )
+        return np.where(self.say_the_same(), np.inf, log_odds + background.constrain(self._pairs))
+
+    def features(self, scorer: Scorer) -> dict[str, Floats]:
+        wordings = self._corpus.wordings
+        features = evidence.from_wording(Student(wordings, self._corpus.wordnet), self._pairs)
+        if scorer != "nli":
+            return features
+        sentences = [
+            sentence_pair(wordings[u], wordings[v], swapped, *_names(question))
+            for question, (u, v, swapped) in zip(self._questions, self._pairs.tolist(), strict=True)
+        ]
+        return features | evidence.from_reading(Reader(nli_model(), self._progress), sentences)
+
+    def say_the_same(self) -> Flags:
+        """Whether each pair is one predicate in two spellings, tenses or voices."""
+        sides = [
+            (self._corpus.wordings[u], self._corpus.wordings[v], s)
+            for u, v, s in self._pairs.tolist()
+        ]
+        return np.array([p.phrase == q.phrase and p.flipped ^ q.flipped == s for p, q, s in sides])
+
+
+def _names(question: Question) -> tuple[str, str]:
+    if question.x and question.y:
+        return question.x, question.y
+    return placeholders(question.type_x, question.type_y)

@@ -1,0 +1,21 @@
+"""Files for `kb score`: a pair of predicates on each row, with types or arguments if known."""
+
+from pathlib import Path
+
+import polars as pl
+
+from kb.questions import Question
+from loaders.rules import PAIR, SWAPPED
+from loaders.sheet import Layout
+from loaders.table import read_sheet
+
+_CONTEXT = {"type_x": (), "type_y": (), "x": ("subject",), "y": ("object",)}
+LAYOUT = Layout(PAIR, SWAPPED | _CONTEXT, guess=lambda _: "swapped")
+
+
+def read_questions(path: Path) -> list[Question]:
+    sheet = read_sheet(path, LAYOUT)
+    sheet.refuse_empty(*LAYOUT.required)
+    context = pl.col(_CONTEXT).replace("", None)
+    rows = sheet.cells.select(*LAYOUT.required, sheet.flags("swapped"), context)
+    return [Question(*row) for row in rows.iter_rows()]
