@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from kb.arrays import Ints, Matrix
 from kb.language.wordnet import WordNet
-from kb.learn.sparse import count_matrix, row_of_entry
 
 Word = tuple[str, str]
 """A lemma and its part of speech."""
 
 RELATIONS = 12
-_SENSES = 8
+_SENSES, _MAX_SYNSETS = 8, 1 << 20
 
 
 class WordRelations:
@@ -32,7 +32,8 @@ class WordRelations:
                 for synset in walk([sense])
             ]
             rows, synsets, weights = np.array(entries).reshape(-1, 3).T
-            return count_matrix(rows.astype(int), synsets.astype(int), weights, len(words), 1 << 18)
+            places = rows.astype(int), synsets.astype(int)
+            return coo_array((weights, places), shape=(len(words), _MAX_SYNSETS)).tocsr()
 
         own, parents, opposite = reach(list), reach(above), reach(list, opposite=True)
         upward = [
@@ -67,4 +68,5 @@ class WordRelations:
         return self._strengths[np.where(self._keys[places] == keys, places, -1)]
 
     def _entries(self, matrix: Matrix) -> tuple[Ints, np.ndarray]:
-        return row_of_entry(matrix) * self._size + matrix.indices, matrix.data
+        entries = matrix.tocoo()
+        return entries.row.astype(np.int64) * self._size + entries.col, entries.data

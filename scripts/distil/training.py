@@ -1,10 +1,10 @@
 """Fits the student to the teacher's labels."""
 
-import os
 from collections.abc import Callable
 
 import numpy as np
 import torch
+from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from kb.arrays import Floats, Pairs
@@ -13,10 +13,10 @@ from kb.neural.student import SEARCH_WIDTH
 from scripts.distil.network import Head, Tower
 
 _BATCH, _LEARNING_RATE, _DECAY = 512, 3e-3, 0.1
-# The teacher is overconfident, and softer labels carry its ranking too.
-_TEMPERATURE = float(os.environ.get("TEMP", 2))
-_SHIFT = float(os.environ.get("SHIFT", 2))
-_UNRELATED = float(os.environ.get("UNREL", 0.5))
+# The teacher is both overconfident and lenient.
+_TEMPERATURE, _SHIFT = 2.0, 2.0
+# The labelled pairs are all near, and most real ones are not: so random pairs are added as false.
+_RANDOM_PAIRS, _RANDOM_TARGETS = 256, (0.01, 0.08)
 
 
 def train(
@@ -28,56 +28,47 @@ def train(
 ) -> tuple[Tower, Head]:
     """`log_odds` has a column for entailment and one for contradiction."""
     torch.manual_seed(0)
-    pairs, log_odds = _with_unrelated(pairs, log_odds)
-    tower, head = Tower(), Head()
+    tower, head, random = Tower(), Head(), np.random.default_rng(0)
     predicates = torch.from_numpy(inputs.of_predicates())
-    blocks = [inputs.of_pairs(block) for block in np.array_split(pairs, len(pairs) // 10_000 + 1)]
-    words, whole = (
-        torch.from_numpy(np.concatenate([b[name] for b in blocks])) for name in blocks[0]
-    )
-    u, v, swapped = torch.from_numpy(pairs).T
     targets = torch.sigmoid((torch.from_numpy(log_odds).float() - _SHIFT) / _TEMPERATURE)
+    random_targets = torch.tensor([_RANDOM_TARGETS] * _RANDOM_PAIRS)
+    # A batch's random pairs take their hypotheses from its other rows.
+    first = np.append(np.arange(_BATCH), np.arange(_RANDOM_PAIRS))
+    second = np.append(np.arange(_BATCH), np.arange(_RANDOM_PAIRS) + _RANDOM_PAIRS)
 
-    parameters, steps = [*tower.parameters(), *head.parameters()], len(pairs) // _BATCH
-    optimiser = torch.optim.AdamW(parameters, weight_decay=_DECAY, fused=True)
+    def loss_of(rows: np.ndarray) -> Tensor:
+        u, v, swapped = pairs[rows].T
+        features = inputs.of_pairs(np.column_stack([u[first], v[second], swapped[second]]))
+        with torch.autocast("cpu", torch.bfloat16):
+            premises, hypotheses = (
+                tower(predicates[u])[:, 0],
+                tower(predicates[v])[:, 1:].flatten(0, 1),
+            )
+            own = 2 * np.arange(_BATCH) + swapped
+            logits = head(
+                premises[first], hypotheses[own[second]], *map(torch.from_numpy, features.values())
+            )
+        wanted = torch.cat([targets[rows], random_targets])
+        losses = binary_cross_entropy_with_logits(logits.float(), wanted, reduction="none").mean(0)
+        # In a search, a true hypothesis should outrank the batch's others, in both argument orders.
+        is_true = targets[rows, 0] > 0.5
+        products = premises[is_true, :SEARCH_WIDTH].float() @ hypotheses[:, :SEARCH_WIDTH].float().T
+        search = cross_entropy(products / SEARCH_WIDTH**0.5, torch.from_numpy(own)[is_true])
+        return losses[0] + 0.3 * losses[1] + 0.05 * search
+
+    steps = len(pairs) // _BATCH
+    optimiser = torch.optim.AdamW(
+        [*tower.parameters(), *head.parameters()], weight_decay=_DECAY, fused=True
+    )
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, _LEARNING_RATE, epochs * steps, pct_start=0.1
     )
     for _ in range(epochs):
         tower.train(), head.train()
-        for rows in torch.randperm(len(pairs))[: steps * _BATCH].split(_BATCH):
-            with torch.autocast("cpu", torch.bfloat16):
-                premise = tower(predicates[u[rows]])[:, 0]
-                hypotheses = tower(predicates[v[rows]])[:, 1:]
-                hypothesis = torch.where(
-                    swapped[rows, None] == 1, hypotheses[:, 1], hypotheses[:, 0]
-                )
-                logits = head(premise, hypothesis, words[rows], whole[rows]).float()
-            losses = binary_cross_entropy_with_logits(logits, targets[rows], reduction="none")
-            loss = losses[:, 0].mean() + 0.3 * losses[:, 1].mean()
-            loss += 0.1 * _search_loss(premise, hypotheses, swapped[rows], targets[rows, 0])
+        for rows in random.permutation(len(pairs))[: steps * _BATCH].reshape(steps, -1):
             optimiser.zero_grad()
-            loss.backward()
+            loss_of(rows).backward()
             optimiser.step()
             schedule.step()
         after_epoch(tower.eval(), head.eval())
     return tower, head
-
-
-def _with_unrelated(pairs: Pairs, log_odds: Floats) -> tuple[Pairs, Floats]:
-    """Adds random pairs as false. The labelled ones are all near, and most real ones are not."""
-    random, count = np.random.default_rng(0), int(len(pairs) * _UNRELATED)
-    unrelated = np.column_stack([random.choice(column, count) for column in pairs.T])
-    return np.vstack([pairs, unrelated]), np.vstack([log_odds, np.tile([-8, -3], (count, 1))])
-
-
-def _search_loss(
-    premise: torch.Tensor, hypotheses: torch.Tensor, swapped: torch.Tensor, targets: torch.Tensor
-) -> torch.Tensor:
-    """A true hypothesis should outrank the batch's others, in both argument orders."""
-    true = (targets > 0.6).nonzero()[:, 0]
-    scores = (
-        premise[true, :SEARCH_WIDTH].float()
-        @ hypotheses[..., :SEARCH_WIDTH].flatten(0, 1).float().T
-    )
-    return cross_entropy(scores / SEARCH_WIDTH**0.5, 2 * true + swapped[true])

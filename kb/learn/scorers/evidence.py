@@ -4,15 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kb.arrays import Floats, Pairs
+from kb.arrays import Floats, Pairs, converse
 from kb.learn.similarity import Contexts
 from kb.neural.reader import Reader, Sentences
 from kb.neural.student import Student
 
 
 def from_wording(student: Student, pairs: Pairs) -> dict[str, Floats]:
-    entailment, contradiction = student.log_odds(pairs).T
-    return {"wording": entailment, "opposition": np.logaddexp(0, contradiction)}
+    forward, backward = np.split(student.log_odds(np.concatenate([pairs, converse(pairs)])), 2)
+    return {
+        "wording": forward[:, 0],
+        "converse wording": _lead(backward[:, 0], forward[:, 0]),
+        "opposition": np.logaddexp(0, forward[:, 1]),
+    }
 
 
 def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
@@ -25,7 +29,11 @@ def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
 
 
 def from_reading(reader: Reader, sentences: Sequence[Sentences]) -> dict[str, Floats]:
-    """A model that finds the converse likelier has mostly seen that the two are related."""
     labels = reader.read([*sentences, *((second, first) for first, second in sentences)])
     forward, backward = (labels[:, 0] - np.logaddexp(labels[:, 1], labels[:, 2])).reshape(2, -1)
-    return {"reading": forward, "converse reading": np.maximum(backward - forward, 0)}
+    return {"reading": forward, "converse reading": _lead(backward, forward)}
+
+
+def _lead(backward: Floats, forward: Floats) -> Floats:
+    """A model that finds the converse likelier has mostly seen that the two are related."""
+    return np.maximum(backward - forward, 0)
