@@ -4,7 +4,7 @@ import os
 
 import neo4j
 import pytest
-from helpers import FACTS, TYPES
+from helpers import CORPUS, FACTS, TYPES
 
 from kb import KnowledgeBase
 from kb.language.wordnet import load_wordnet
@@ -58,7 +58,7 @@ def db(request, tmp_path):
 def sample_db(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "kb.db"
     with KnowledgeBase.open(folder) as base:
-        base.build(FACTS, types=TYPES)
+        base.build(FACTS, types=TYPES, settings=CORPUS)
     return str(folder)
 
 

@@ -1,9 +1,10 @@
 import random
+from dataclasses import replace
 
 import pytest
-from helpers import FACTS, TYPES, closure, contents, typed_edges
+from helpers import CORPUS, FACTS, TYPES, closure, contents, typed_edges
 
-from kb import GraphSettings, IspSettings, KbError, Settings
+from kb import GraphSettings, IspSettings, KbError, LedirSettings, Settings
 from kb.errors import UnknownPredicateError
 from kb.learn import classifier
 
@@ -110,10 +111,11 @@ def test_ask_follows_direction_argument_order_and_types(sample):
         sample.ask("?", "governs", "?")
 
 
-def test_ask_drops_what_isp_rejects(sample):
+def test_ask_drops_what_isp_rejects(base):
+    base.build(FACTS, types=TYPES, settings=replace(CORPUS, ledir=LedirSettings(beta=2)))
     question = "Norvane Group", "learned", "?"
-    assert sample.ask(*question, method="ledir") == []
-    assert sample.ask(*question, method="ledir", settings=IspSettings(min_evidence=1000))
+    assert base.ask(*question, method="ledir") == []
+    assert base.ask(*question, method="ledir", settings=IspSettings(min_evidence=1000))
 
 
 def test_wordnet_classes_a_term_that_was_never_loaded(sample):

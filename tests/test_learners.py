@@ -160,7 +160,7 @@ def test_the_cutoff_drops_rare_classes(wordnet):
     ],
 )
 def test_alpha_and_beta(sizes, overlap, tag):
-    assert direction(*sizes, overlap, LedirSettings()) == tag
+    assert direction(*sizes, overlap, LedirSettings(alpha=0.45, beta=2)) == tag
 
 
 def background_of(wordnet, *spellings):

@@ -6,12 +6,11 @@ import numpy as np
 
 from kb.arrays import Floats, Pairs, pair_keys
 from kb.learn.scorers import make_scorer
-from kb.learn.scorers.corpus import LOG_ETA
+from kb.learn.scorers.priors import DEFAULT_LOG_ETAS
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress
 from kb.settings import Settings
 
-DEFAULT_LOG_ETAS = {"corpus": LOG_ETA}
 _SCORED_AT, _HIGHEST_UNSCORED, _PAIRS_AT_ONCE = -5.0, -0.1, 100_000
 
 

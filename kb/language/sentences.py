@@ -10,10 +10,16 @@ from kb.language.wordnet import WordNet
 
 _THIRD_PERSON = {"be": "is", "have": "has"}
 _LINKS = words.PREPOSITIONS | words.PARTICLES
+_FINITE = (words.BE | words.HAVE | words.DO | words.FUTURE | words.MODALS) - {
+    "be",
+    "been",
+    "being",
+    "having",
+}
 
 
 class Wording(NamedTuple):
-    """A predicate in the active voice and the present. `flipped` if that swaps its arguments."""
+    """A predicate as it stands in a sentence. `flipped` if that swaps its arguments."""
 
     text: str
     flipped: bool
@@ -25,7 +31,7 @@ class Wording(NamedTuple):
 
 
 def wording(spelling: str, wordnet: WordNet, phrase: Phrase | None = None) -> Wording:
-    """One wording for all the ways to say one thing. `phrase` is the spelling's reading, if known.
+    """A predicate in the active voice and the present. `phrase` is its reading, if that is known.
 
     >>> from kb.language.wordnet import load_wordnet
     >>> for spelling in ("wasn't carried by", "HAS_MEMBER", "were the source of"):
@@ -39,8 +45,27 @@ def wording(spelling: str, wordnet: WordNet, phrase: Phrase | None = None) -> Wo
         active, flipped = phrase._replace(verb="be", rest=(*role, "of")), True
     else:
         active, flipped = phrase.active, phrase.inverts
-    text = " ".join([*_conjugated(active), *_with_articles(active, spelling, wordnet)])
-    return Wording(text, flipped, active)
+    return Wording(_present(active, spelling, wordnet), flipped, active)
+
+
+def as_spelled(spelling: str, wordnet: WordNet) -> Wording:
+    """A predicate in its own tense and voice, mended only if it is no finite verb.
+
+    >>> from kb.language.wordnet import load_wordnet
+    >>> [as_spelled(s, load_wordnet()).text for s in ("ACQUIRED", "OWNED_BY", "be near", "was in")]
+    ['acquired', 'is owned by', 'is near', 'was in']
+    """
+    phrase, text = parse(spelling, wordnet), plain_words(spelling)
+    if _role_of_object(phrase, spelling, wordnet):
+        return wording(spelling, wordnet)
+    first = next((word for word in text.split() if word not in phrase.adverbs), text)
+    is_inflected = first != phrase.verb and phrase.verb in wordnet.lemmas(first, "v")
+    is_finite = is_inflected and not phrase.participle and not first.endswith("ing")
+    return Wording(
+        text if is_finite or first in _FINITE else _present(phrase, spelling, wordnet),
+        False,
+        phrase,
+    )
 
 
 def sentence_pair(
@@ -73,6 +98,10 @@ def _role_of_object(phrase: Phrase, spelling: str, wordnet: WordNet) -> tuple[st
         role = whole if is_compound and wordnet.is_mostly(phrase.verb, "n") else ()
     is_noun = bool(role) and bool(wordnet.lemmas(role[-1], "n"))
     return role if is_noun and _LINKS.isdisjoint(role) else ()
+
+
+def _present(phrase: Phrase, spelling: str, wordnet: WordNet) -> str:
+    return " ".join([*_conjugated(phrase), *_with_articles(phrase, spelling, wordnet)])
 
 
 def _conjugated(phrase: Phrase) -> list[str]:

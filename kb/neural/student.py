@@ -17,7 +17,7 @@ from kb.neural.search import best_in_groups, search
 WEIGHTS = Path(__file__).parents[1] / "data" / "student"
 SEARCH_WIDTH = 128
 _PAIRS_AT_ONCE, _SHORT_LIST = 1_024, 4
-_SAME_WORDING = (6.0, -6.0)
+_SAME_WORDING = 6.0
 
 
 class Student:
@@ -35,7 +35,7 @@ class Student:
         (self._states,) = tower.run(None, {"predicates": self._inputs.of_predicates()})
 
     def log_odds(self, pairs: Pairs) -> Floats:
-        """Uncalibrated. The columns are for entailment and for contradiction."""
+        """Uncalibrated."""
         pairs = self._reworded(pairs)
         _, first, position = np.unique(pair_keys(pairs), return_index=True, return_inverse=True)
         blocks = np.array_split(pairs[first], len(first) // _PAIRS_AT_ONCE + 1)
@@ -60,7 +60,7 @@ class Student:
                 u, (v, swapped) = premises[query], np.divmod(rows[key], 2)
                 found.append(np.column_stack([u, v, swapped ^ flipped[u] ^ flipped[v]]))
         pairs = distinct_pairs(*found)
-        scores = self.log_odds(np.column_stack([predicates[pairs[:, :2]], pairs[:, 2]]))[:, 0]
+        scores = self.log_odds(np.column_stack([predicates[pairs[:, :2]], pairs[:, 2]]))
         return pairs[best_in_groups(pairs[:, 0], scores, k)]
 
     def _reworded(self, pairs: Pairs) -> Pairs:
@@ -72,4 +72,4 @@ class Student:
         u, v, swapped = pairs.T
         states = {"premise": self._states[u, 0], "hypothesis": self._states[v, 1 + swapped]}
         (log_odds,) = self._head.run(None, states | self._inputs.of_pairs(pairs))
-        return np.where(((u == v) & (swapped == 0))[:, None], _SAME_WORDING, log_odds)
+        return np.where((u == v) & (swapped == 0), _SAME_WORDING, log_odds[:, 0])

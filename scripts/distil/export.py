@@ -31,7 +31,8 @@ def _write(module: torch.nn.Module, example: dict[str, torch.Tensor], file: Path
         tuple(example.values()),
         buffer,
         input_names=list(example),
-        dynamic_axes={name: {0: "rows"} for name in example},
+        output_names=["output"],
+        dynamic_axes={name: {0: "rows"} for name in (*example, "output")},
         opset_version=20,
         dynamo=False,
     )

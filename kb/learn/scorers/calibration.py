@@ -11,7 +11,7 @@ from kb.arrays import Floats
 from kb.learn.scorers.base import Contributions
 
 FILE = Path(__file__).parents[2] / "data" / "calibration.json"
-Model = Literal["fast", "arguments", "nli", "nli with arguments"]
+Model = Literal["fast", "arguments", "nli"]
 
 
 def calibrated(model: Model, features: dict[str, Floats]) -> Contributions:

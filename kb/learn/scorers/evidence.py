@@ -12,11 +12,7 @@ from kb.neural.student import Student
 
 def from_wording(student: Student, pairs: Pairs) -> dict[str, Floats]:
     forward, backward = np.split(student.log_odds(np.concatenate([pairs, converse(pairs)])), 2)
-    return {
-        "wording": forward[:, 0],
-        "converse wording": _lead(backward[:, 0], forward[:, 0]),
-        "opposition": np.logaddexp(0, forward[:, 1]),
-    }
+    return {"wording": forward, "converse wording": _lead(backward, forward)}
 
 
 def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
@@ -30,8 +26,13 @@ def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
 
 def from_reading(reader: Reader, sentences: Sequence[Sentences]) -> dict[str, Floats]:
     labels = reader.read([*sentences, *((second, first) for first, second in sentences)])
-    forward, backward = (labels[:, 0] - np.logaddexp(labels[:, 1], labels[:, 2])).reshape(2, -1)
-    return {"reading": forward, "converse reading": _lead(backward, forward)}
+    entailment, neutral, contradiction = labels.T.reshape(3, 2, -1)
+    forward, backward = entailment - np.logaddexp(neutral, contradiction)
+    return {
+        "reading": forward,
+        "converse reading": _lead(backward, forward),
+        "contradiction": contradiction[0] - entailment[0],
+    }
 
 
 def _lead(backward: Floats, forward: Floats) -> Floats:

@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from kb.arrays import Floats, Ints, Pairs, as_pairs, converse, pair_keys
-from kb.language.sentences import placeholders, sentence_pair
+from kb.language.predicates import is_identifier
+from kb.language.sentences import as_spelled, placeholders, sentence_pair
 from kb.learn.scorers import evidence
 from kb.learn.scorers.base import Contributions, total
 from kb.learn.scorers.calibration import calibrated
@@ -30,6 +31,12 @@ class NliScorer(FastScorer):
         self._reader.download()
         super().__init__(typed, settings, progress)
         self._names = [placeholders(*types) for types in typed.nodes["type_x", "type_y"].rows()]
+        # Running text's tenses were merged, but a schema means the tense that it chose.
+        corpus, spellings = typed.corpus, typed.corpus.predicates["spellings"].list.first()
+        self._wordings = [
+            as_spelled(spelling, corpus.wordnet) if is_identifier(spelling) else merged
+            for spelling, merged in zip(spellings, corpus.wordings, strict=True)
+        ]
         self._budget, self._candidates, self._read = budget, as_pairs([]), as_pairs([])
 
     def candidates(self) -> Pairs:
@@ -86,7 +93,7 @@ class NliScorer(FastScorer):
         self.figures["pairs_read"] = len(self._read) // 2
 
     def _reading(self, pairs: Pairs) -> dict[str, Floats]:
-        wordings, predicate_of = self._typed.corpus.wordings, self._typed.predicate_of
+        wordings, predicate_of = self._wordings, self._typed.predicate_of
         sentences = [
             sentence_pair(
                 wordings[predicate_of[u]], wordings[predicate_of[v]], swapped, *self._names[u]

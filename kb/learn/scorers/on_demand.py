@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from kb.arrays import Flags, Floats, as_pairs
-from kb.language.sentences import placeholders, sentence_pair
+from kb.language.sentences import as_spelled, placeholders, sentence_pair
 from kb.language.wordnet import WordNet
 from kb.learn.background import Background
 from kb.learn.classifier import Classifier
@@ -51,13 +51,7 @@ class OnDemand:
         if scorer == "corpus":
             prior = Classifier.default().intercept + priors.held_prior(scorer)
             return np.where(self.say_the_same(), np.inf, prior + background.weigh(self._pairs))
-        features = self.features(scorer)
-        log_odds = total(calibrated(scorer, features))
-        if scorer == "nli":
-            have_arguments = [bool(q.x and q.y) for q in self._questions]
-            log_odds = np.where(
-                have_arguments, total(calibrated("nli with arguments", features)), log_odds
-            )
+        log_odds = total(calibrated(scorer, self.features(scorer)))
         return np.where(self.say_the_same(), np.inf, log_odds + background.constrain(self._pairs))
 
     def features(self, scorer: Scorer) -> dict[str, Floats]:
@@ -65,6 +59,7 @@ class OnDemand:
         features = evidence.from_wording(Student(wordings, self._corpus.wordnet), self._pairs)
         if scorer != "nli":
             return features
+        wordings = [as_spelled(s, self._corpus.wordnet) for s in self._corpus.predicates["name"]]
         sentences = [
             sentence_pair(wordings[u], wordings[v], swapped, *_names(question))
             for question, (u, v, swapped) in zip(self._questions, self._pairs.tolist(), strict=True)
