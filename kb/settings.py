@@ -88,8 +88,8 @@ class LedirSettings(_Checked):
     """docs/evaluation.md says how these defaults were chosen."""
 
     model: RelationalModel = _tunable("irm")
-    alpha: float = _tunable(0.45)
-    beta: float = _tunable(2.0)
+    alpha: float = _tunable(0.2)
+    beta: float = _tunable(1.5)
     cutoff: float = 0.9
     """A predicate's commonest classes are kept up to this share of its tuples; 1 keeps all."""
     min_size: int = 2
