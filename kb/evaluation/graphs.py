@@ -24,11 +24,7 @@ _THRESHOLDS = 100
 def graph_trial(bench: Bench, items: pl.DataFrame, transitive_only: bool = False) -> Trial:
     """On all items. As in the published results, every system also accepts equal lemmas."""
     graphs = _Graphs(bench, items)
-    systems = (
-        [graphs.transitive(bench.settings.background)]
-        if transitive_only
-        else list(graphs.systems())
-    )
+    systems = list(graphs.to_tune() if transitive_only else graphs.systems())
     known = items[np.unique(graphs.item_of)]
     return Trial(
         "graph", items.with_columns(truth="label"), systems, Coverage(known, items), graph_rates
@@ -75,6 +71,10 @@ class _Graphs:
             yield self._classifier(background)
             yield self.transitive(background)
 
+    def to_tune(self) -> Iterator[System]:
+        if len(self._pairs):
+            yield self.transitive(self._bench.settings.background)
+
     def transitive(self, background: bool) -> System:
         """The solver on the items' pairs and those that transitivity asks for.
 
@@ -116,9 +116,8 @@ class _Graphs:
         )
 
     @property
-    def _current(self) -> dict[str, float] | None:
-        log_eta = self._bench.weights.log_eta
-        return None if log_eta is None else {"log_eta": log_eta}
+    def _current(self) -> dict[str, float]:
+        return {"log_eta": self._bench.weights.log_eta}
 
     def _ranking(self, name: str, scores: Floats) -> System:
         """A system whose scores have no threshold until one is chosen on development items."""

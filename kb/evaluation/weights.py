@@ -6,20 +6,20 @@ import numpy as np
 
 from kb.arrays import Floats, Pairs, pair_keys
 from kb.learn.scorers import make_scorer
-from kb.learn.scorers.priors import DEFAULT_LOG_ETAS
+from kb.learn.scorers.base import total
+from kb.learn.scorers.priors import DEFAULT_LOG_ETAS, unscored_weight
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress
 from kb.settings import Settings
 
-_SCORED_AT, _HIGHEST_UNSCORED, _PAIRS_AT_ONCE = -5.0, -0.1, 100_000
+_SCORED_AT, _PAIRS_AT_ONCE = -5.0, 100_000
 
 
 class Weights:
     def __init__(self, typed: TypedCorpus, settings: Settings, progress: Progress) -> None:
         graph = settings.graph
-        self.log_eta = (
-            DEFAULT_LOG_ETAS.get(graph.scorer) if graph.log_eta is None else graph.log_eta
-        )
+        self.log_eta = DEFAULT_LOG_ETAS[graph.scorer] if graph.log_eta is None else graph.log_eta
+        self._graph = graph
         settings = replace(settings, background=True, graph=replace(graph, log_eta=_SCORED_AT))
         self.scorer = make_scorer(typed, settings, progress)
         self._keys, self._terms = np.empty(0, dtype=np.int64), np.empty((0, 2))
@@ -37,9 +37,9 @@ class Weights:
         return weights.round(6)
 
     def unscored(self, log_eta: float) -> float:
-        return min(self.scorer.unscored + log_eta - _SCORED_AT, _HIGHEST_UNSCORED)
+        return unscored_weight(replace(self._graph, log_eta=log_eta))
 
     def _score(self, pairs: Pairs) -> Floats:
         terms = self.scorer.contributions(pairs)
         background = terms.pop("background", np.zeros(len(pairs)))
-        return np.column_stack([np.sum([*terms.values()], axis=0) + self.scorer.offset, background])
+        return np.column_stack([total(terms) + self.scorer.offset, background])

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from joblib import Parallel, cpu_count, delayed
-from platformdirs import user_cache_path
 
+from kb.cache import cache_folder
 from kb.errors import KbError
 from kb.progress import Progress
 from loaders.text.extract import extract_paragraphs
@@ -31,7 +31,8 @@ def extract_all(paragraphs: Iterable[str], size: int, progress: Progress) -> lis
             progress("Parsing", len(files), max(expected, len(files) + 1))
     except OSError as error:
         remedy = "Free some space there, or set KB_CACHE to another folder."
-        raise KbError(f"Cannot keep parsed text in {_folder()}: {error}. {remedy}") from None
+        folder = cache_folder("text")
+        raise KbError(f"Cannot keep parsed text in {folder}: {error}. {remedy}") from None
     progress("Parsing", len(files), len(files))
     return files
 
@@ -61,13 +62,10 @@ def _extract(batch: list[str], file: Path) -> Path:
     return file
 
 
-def _folder() -> Path:
-    return Path(os.environ.get("KB_CACHE") or user_cache_path("kb")).absolute() / "text"
-
-
 def _file_for(batch: list[str]) -> Path:
     content = "\n".join([parser_version(), os.environ.get("KB_WORDNET", ""), *batch]).encode()
-    return _folder() / f"{hashlib.sha256(_extractor_code() + content).hexdigest()}.parquet"
+    digest = hashlib.sha256(_extractor_code() + content).hexdigest()
+    return cache_folder("text") / f"{digest}.parquet"
 
 
 @cache
