@@ -141,7 +141,7 @@ class Curation:
             return np.zeros(len(pairs), dtype=bool)
         ends = pl.Series(pairs[:, :2].ravel())
         names = ends.replace_strict(self._nodes["number"], self._nodes["predicate"])
-        predicates = self.draft[schema.PREDICATE].filter(pl.col("name").is_in(names.implode()))
+        predicates = self.draft.predicates(names)
         rows = predicates["name"].search_sorted(names).to_numpy().reshape(-1, 2)
         background = Background(Corpus(predicates, pl.DataFrame(), self.wordnet))
         return np.asarray(background.weigh(as_pairs(np.c_[rows, pairs[:, 2]])) == FORBIDDEN)

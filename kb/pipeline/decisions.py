@@ -67,7 +67,8 @@ def withdraw(
 def follow_renaming(draft: Draft) -> dict[Pair, Decision]:
     """The decisions. A predicate that other input has renamed is found again by its spelling."""
     table = draft[schema.DECISION]
-    if table.height:
+    names = pl.concat(table["premise", "hypothesis"]).unique()
+    if table.height and draft.predicates(names).height < len(names):
         predicates = draft[schema.PREDICATE]
         spellings = predicates.select("name", "spellings").explode("spellings")
         for end in ("premise", "hypothesis"):
@@ -116,7 +117,7 @@ def _change(
 
 def _rows(draft: Draft, decisions: Iterable[Decision]) -> pl.DataFrame:
     rows = pl.DataFrame(list(map(asdict, decisions)), schema.DECISION.schema)
-    predicates = draft[schema.PREDICATE]
+    predicates = draft.predicates(pl.concat(rows["premise", "hypothesis"]))
     spellings = predicates["name"], predicates["spellings"].list.first()
     ends = pl.col("premise", "hypothesis")
     return _with_ids(rows).with_columns(

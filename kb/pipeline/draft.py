@@ -28,6 +28,14 @@ class Draft:
         """A few rows as they are stored, for a table too large to read for their sake."""
         return self._store.query(name, **parameters)
 
+    def predicates(self, names: pl.Series) -> pl.DataFrame:
+        """The predicates with these names, without reading all the others."""
+        table = schema.PREDICATE
+        if (rows := self._edited.get(table)) is None:
+            found = self.query("find_predicates", keys=names.unique().to_list())
+            rows = table.conform(pl.DataFrame(found, table.schema))
+        return rows.filter(pl.col("name").is_in(names.implode()))
+
     def discard(self) -> None:
         self._edited.clear()
 
