@@ -12,7 +12,7 @@ from kb.neural.student import Student
 
 def from_wording(student: Student, pairs: Pairs) -> dict[str, Floats]:
     forward, backward = np.split(student.log_odds(np.concatenate([pairs, converse(pairs)])), 2)
-    return {"wording": forward, "converse wording": _lead(backward, forward)}
+    return {"wording": forward, "converse wording": _lead(backward, forward, floor=0)}
 
 
 def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
@@ -30,11 +30,14 @@ def from_reading(reader: Reader, sentences: Sequence[Sentences]) -> dict[str, Fl
     forward, backward = entailment - np.logaddexp(neutral, contradiction)
     return {
         "reading": forward,
-        "converse reading": _lead(backward, forward),
+        "converse reading": _lead(backward, forward, floor=3),
         "contradiction": contradiction[0] - entailment[0],
     }
 
 
-def _lead(backward: Floats, forward: Floats) -> Floats:
-    """A model that finds the converse likelier has mostly seen that the two are related."""
-    return np.maximum(backward - forward, 0)
+def _lead(backward: Floats, forward: Floats, floor: float) -> Floats:
+    """A model that finds the converse likelier has mostly seen that the two are related.
+
+    Well below `floor` it believes in neither, and their difference means nothing.
+    """
+    return np.maximum(np.logaddexp(backward, floor) - np.logaddexp(forward, floor), 0)
