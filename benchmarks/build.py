@@ -1,11 +1,10 @@
-"""Builds each tuple file twice with default settings, and checks and samples its rules.
+"""Builds each tuple file twice and checks its rules.
 
-usage: python benchmarks/build.py FILE... [--sample 50]
+usage: python benchmarks/build.py FILE... [OPTIONS OF kb build]
 """
 
 import argparse
 import os
-import random
 import subprocess
 import sys
 import time
@@ -19,9 +18,9 @@ from kb.model import Rule
 Node = tuple[str, str | None, str | None]
 
 
-def timed_build(file: Path, db: Path) -> tuple[float, float]:
+def timed_build(file: Path, db: Path, options: list[str]) -> tuple[float, float]:
     """Seconds and peak gigabytes of the whole command."""
-    command = [sys.executable, "-m", "kb", "build", str(file), "--db", str(db)]
+    command = [sys.executable, "-m", "kb", "build", str(file), "--db", str(db), *options]
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -48,13 +47,12 @@ def is_transitive(rules: Iterable[Rule]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="+")
-    parser.add_argument("--sample", type=int, default=0, help="random rules to print, unscored")
-    arguments = parser.parse_args()
+    arguments, options = parser.parse_known_args()
     for file in arguments.files:
         costs, runs = [], []
         for _ in range(2):
             with TemporaryDirectory() as folder:
-                costs.append(timed_build(file, Path(folder)))
+                costs.append(timed_build(file, Path(folder), options))
                 with KnowledgeBase.open(folder) as base:
                     runs.append((base.rules(), base.rules(method="ledir")))
                     figures = base.status().runs[-1]["figures"]
@@ -65,8 +63,6 @@ def main() -> None:
             f"{figures['components']:,} components proved; same twice: {runs[0] == runs[1]}; "
             f"transitive: {is_transitive(rules)}"
         )
-        for rule in random.Random(2027).sample(rules, min(arguments.sample, len(rules))):
-            print(f"  {rule}  [{rule.basis}]")
 
 
 if __name__ == "__main__":

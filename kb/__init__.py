@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from kb.errors import KbError
+from kb.findings import Decision
+from kb.questions import Question
 from kb.settings import (
     GraphLayout,
     GraphSettings,
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from kb.api import KnowledgeBase
 
 __all__ = [
+    "Decision",
     "GraphLayout",
     "GraphSettings",
     "IspSettings",
@@ -24,6 +27,7 @@ __all__ = [
     "KnowledgeBase",
     "LedirSettings",
     "PreferenceSettings",
+    "Question",
     "Settings",
     "SolverSettings",
 ]

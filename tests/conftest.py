@@ -15,6 +15,13 @@ def _no_ambient_database(monkeypatch):
     monkeypatch.delenv("KB_DB", raising=False)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def wordnet():
     return load_wordnet()
