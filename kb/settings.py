@@ -122,12 +122,12 @@ class SolverSettings(_Checked):
 
 @dataclass(frozen=True)
 class GraphSettings(_Checked):
-    scorer: Scorer = _tunable("corpus")
+    scorer: Scorer = _tunable("fast")
     log_eta: float | None = None
     """The edge prior; by default the scorer's own. Lower gives fewer and surer rules."""
     max_typed_predicates: int = 20_000
-    nli_budget: int = 50_000
-    """How many pairs the `nli` scorer may read, both ways round."""
+    nli_budget: int = 12_000
+    """How many pairs the cross-encoder may read, each both ways round."""
     neighbours: int = 20
     rounds: int = 3
     """How often pairs that transitivity asks for are scored before the rest are forbidden."""

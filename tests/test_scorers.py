@@ -12,7 +12,7 @@ from kb import GraphSettings, KnowledgeBase, Settings
 from kb.arrays import as_pairs
 from kb.errors import InputError, KbError, ModelError
 from kb.language.sentences import as_spelled, wording
-from kb.learn import scorers
+from kb.learn.scorers import fast
 from kb.neural import cross_encoder
 from kb.neural.reader import MODEL, Reader
 from kb.neural.search import search
@@ -139,7 +139,7 @@ def test_a_small_graph_needs_no_shared_arguments(base, schema_facts):
 
 
 def test_a_large_input_is_not_read(base, schema_facts, monkeypatch):
-    monkeypatch.setattr(scorers, "SMALL_INPUT", 5)
+    monkeypatch.setattr(fast, "SMALL_INPUT", 5)
     monkeypatch.setenv("KB_NLI_MODEL", str(schema_facts.parent))
     assert "pairs_read" not in base.build(schema_facts).reports[-1].figures
     assert "X:Painter toured Y:Museum ⇒ X visited Y" in map(str, base.rules())
@@ -248,3 +248,22 @@ def test_the_search_agrees_with_trying_all(exact_up_to, least_recall):
 
 def test_the_shipped_weights_are_small():
     assert 0 < sum(file.stat().st_size for file in WEIGHTS.iterdir()) <= 5_000_000
+
+
+def test_check_can_read_the_fact_itself(sample):
+    fact = "The cat", "devoured", "a mouse"
+    assert sample.check(*fact, "ate", scorer="nli").valid is True
+    assert sample.check(*fact, "ate", swapped=True, scorer="nli").valid is False
+
+
+def test_a_neural_rule_is_explained_corrected_and_measured(base, schema_facts, write):
+    base.build(schema_facts)
+    (why,) = base.why("destroyed", "damaged")
+    assert why.contributions["reading"] + why.contributions["contradiction"] > 0
+    assert 1 / (1 + np.exp(-sum(why.contributions.values()))) == pytest.approx(why.score, abs=1e-3)
+    assert ("destroyed", "damaged") in {
+        (r.premise, r.hypothesis) for r in base.reject("destroyed", "damaged").removed
+    }
+    gold = [("premise", "hypothesis", "label"), ("toured", "visited", 1), ("avoided", "visited", 0)]
+    rows = {row.system: row for row in base.eval(write(gold, "gold.tsv"), methods="graph")}
+    assert rows["fast on demand"].metrics["auc"] == 1

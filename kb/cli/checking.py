@@ -1,5 +1,6 @@
 """The command for ISP."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -7,13 +8,10 @@ from typer import Argument, Option, Typer
 
 import kb
 from kb.cli.options import DEFAULT_DB, Db, Json, isp_options, option_group
-from kb.cli.output import (
-    describe_verdict,
-    json_lines,
-    say,
-)
+from kb.cli.output import describe_verdict, json_lines, progress_bars, say
 from kb.model import Application
-from kb.settings import IspSettings
+from kb.progress import silent
+from kb.settings import IspSettings, Scorer
 
 app = Typer()
 
@@ -29,6 +27,9 @@ def check(
     file: Annotated[
         Path | None, Option(help="Check rows of x, premise, y, hypothesis and optional swapped.")
     ] = None,
+    scorer: Annotated[
+        Scorer | None, Option(help="Judge the fact with this scorer, in place of ISP.")
+    ] = None,
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
@@ -38,12 +39,17 @@ def check(
     """
     if len(words or ()) != (0 if file else 4) or (file and swapped):
         raise kb.KbError("Give X P Y Q, quoting any that has spaces, or else --file alone.")
-    with kb.KnowledgeBase.open(db) as base:
+    with (
+        progress_bars() if scorer else nullcontext(silent) as progress,
+        kb.KnowledgeBase.open(db, progress) as base,
+    ):
         if file:
-            results = base.check_file(file, settings)
+            results = base.check_file(file, settings, scorer)
         else:
             x, premise, y, hypothesis = words or []
-            verdict = base.check(x, premise, y, hypothesis, swapped=swapped, settings=settings)
+            verdict = base.check(
+                x, premise, y, hypothesis, swapped=swapped, settings=settings, scorer=scorer
+            )
             results = [(Application(x, premise, y, hypothesis, swapped), verdict)]
     if json:
         json_lines(row._asdict() | vars(verdict) for row, verdict in results)

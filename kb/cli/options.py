@@ -111,7 +111,7 @@ def learning_options(
         int, _graph("The graphs hold this many nodes at most.")
     ] = GraphSettings.max_typed_predicates,
     nli_budget: Annotated[
-        int, _graph("How many pairs the nli scorer may read.")
+        int, _graph("How many pairs the cross-encoder may read.")
     ] = GraphSettings.nli_budget,
     model: Annotated[
         RelationalModel | None, _tunable("LEDIR", "Joint or independent.", LedirSettings.model)

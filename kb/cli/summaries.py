@@ -26,6 +26,8 @@ def describe_loaded(loaded: Loaded) -> str:
 def describe_report(report: Report) -> Iterator[str]:
     figures = report.figures
     yield _REPORTS[report.step].format_map(figures)
+    if count := figures.get("pairs_read"):
+        yield f"  The cross-encoder read {count:,} pairs (--nli-budget)."
     if count := figures.get("listed_unmatched"):
         yield f"  Left out {count:,} listed rules, each for an unknown or left-out predicate."
     for kind in ("predicates", "typed_predicates"):

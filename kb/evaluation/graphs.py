@@ -13,7 +13,9 @@ from kb.evaluation.lookup import ABSENT, best_of_each, instances, same_lemmas, s
 from kb.evaluation.metrics import Confusion
 from kb.evaluation.trial import Answers, Coverage, System, Trial
 from kb.learn.graph import solve_with_scoring
+from kb.learn.scorers.on_demand import OnDemand
 from kb.progress import track
+from kb.questions import Question
 from kb.solver import Problem, solve
 
 LOG_ETAS = [-6.0, -5.0, -4.0, -3.5, -3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0]
@@ -59,6 +61,15 @@ class _Graphs:
         for name, stored in stored_scores(bench, self._items).items():
             scores = np.where(self._lemmas, np.inf, stored)
             yield System.fixed(f"stored {name}", scores > ABSENT, scores)
+        if (scorer := bench.settings.graph.scorer) != "corpus":
+            questions = list(
+                map(
+                    Question._make,
+                    self._items.select(Question._fields).with_columns(x=None, y=None).rows(),
+                )
+            )
+            scores = OnDemand(questions, bench.wordnet, bench.progress).log_odds(scorer)
+            yield self._ranking(f"{scorer} on demand", scores)
         if not len(pairs):
             return
         features = bench.features(pairs)

@@ -10,7 +10,7 @@ from kb.neural.student import SEARCH_WIDTH
 _HIDDEN, _STATE, _MATCH, _DROPOUT = 768, 192, 16, 0.15
 
 
-class Tower(nn.Module):  # type: ignore[misc]
+class Tower(nn.Module):
     """Gives a predicate's state as a premise, as a hypothesis, and as a swapped hypothesis.
 
     A state is a search vector, a meaning that all three share, a part to multiply with the other
@@ -38,7 +38,7 @@ class Tower(nn.Module):  # type: ignore[misc]
         return torch.cat([search, self.meaning(hidden)[:, None].expand(-1, 3, -1), own], dim=2)
 
 
-class Head(nn.Module):  # type: ignore[misc]
+class Head(nn.Module):
     """Gives the log-odds of entailment and of contradiction."""
 
     def __init__(self) -> None:

@@ -7,8 +7,8 @@ from kb.settings import Settings
 
 __all__ = ["Scorer", "make_scorer"]
 
-# So few predicates share no arguments to speak of, and their likely pairs take seconds to read.
-SMALL_INPUT, SMALL_BUDGET = 500, 1_200
+# A small input shares no arguments to speak of, and its likely pairs take seconds to read.
+_SMALL_BUDGET = 1_200
 
 
 def make_scorer(typed: TypedCorpus, settings: Settings, progress: Progress) -> Scorer:
@@ -18,11 +18,11 @@ def make_scorer(typed: TypedCorpus, settings: Settings, progress: Progress) -> S
         from kb.learn.scorers.corpus import CorpusScorer
 
         return CorpusScorer(typed, settings, progress)
-    from kb.learn.scorers.fast import FastScorer  # loads the ONNX runtime
+    from kb.learn.scorers.fast import FastScorer, is_small  # loads the ONNX runtime
     from kb.learn.scorers.nli import NliScorer
 
     if scorer == "fast":
-        budget = min(budget, SMALL_BUDGET) if typed.corpus.predicates.height <= SMALL_INPUT else 0
+        budget = min(budget, _SMALL_BUDGET) if is_small(typed) else 0
     return (
         NliScorer(typed, settings, progress, budget)
         if budget

@@ -2,15 +2,21 @@
 
 import numpy as np
 
-from kb.arrays import Pairs
+from kb.arrays import Floats, Pairs
 from kb.learn.background import Background
 from kb.learn.scorers import candidates, evidence, priors
 from kb.learn.scorers.base import Contributions
-from kb.learn.scorers.calibration import calibrated
+from kb.learn.scorers.calibration import Model, among_many, calibrated
 from kb.learn.typed import TypedCorpus
 from kb.neural.student import Student
 from kb.progress import Progress
 from kb.settings import Settings
+
+SMALL_INPUT = 500
+
+
+def is_small(typed: TypedCorpus) -> bool:
+    return typed.corpus.predicates.height <= SMALL_INPUT
 
 
 class FastScorer:
@@ -36,12 +42,16 @@ class FastScorer:
 
     def contributions(self, pairs: Pairs) -> Contributions:
         untyped = self._typed.untyped(pairs)
-        terms = calibrated("fast", evidence.from_wording(self._student, untyped))
-        return terms | self._beside_models(untyped)
-
-    def _beside_models(self, untyped: Pairs) -> Contributions:
-        corpus = self._typed.corpus
-        terms = calibrated("arguments", evidence.from_arguments(corpus.contexts, untyped))
+        terms = self._weigh("fast", evidence.from_wording(self._student, untyped), untyped)
         if self._settings.background:
             terms["background"] = self._background.constrain(untyped)
         return terms
+
+    def _weigh(self, model: Model, features: dict[str, Floats], untyped: Pairs) -> Contributions:
+        """A model's evidence with the corpus's."""
+        corpus, terms = self._typed.corpus, calibrated(model, features)
+        arguments = calibrated("arguments", evidence.from_arguments(corpus.contexts, untyped))
+        if is_small(self._typed):
+            # Among few facts, any two predicates of the same types take similar arguments by chance.
+            return terms | {"shared arguments": arguments["shared arguments"]}
+        return among_many(model, terms, arguments)

@@ -8,7 +8,6 @@ from kb.language.predicates import is_identifier
 from kb.language.sentences import as_spelled, placeholders, sentence_pair
 from kb.learn.scorers import evidence
 from kb.learn.scorers.base import Contributions, total
-from kb.learn.scorers.calibration import calibrated
 from kb.learn.scorers.fast import FastScorer
 from kb.learn.typed import TypedCorpus
 from kb.neural.reader import Reader, nli_model
@@ -16,7 +15,7 @@ from kb.progress import Progress
 from kb.settings import Settings
 
 # The log-odds below which reading hardly ever turns a pair into a rule.
-_WORTH_READING = -3.0
+_WORTH_READING = -2.5
 # The rest of the budget is for the pairs that transitivity asks for.
 _SHARE_FOR_CANDIDATES = 0.9
 
@@ -56,7 +55,7 @@ class NliScorer(FastScorer):
         terms["not read"] = np.where(is_read, 0, -np.maximum(guess, 0))
         wording = evidence.from_wording(self._student, untyped(pairs[is_read]))
         reading = self._reading(self._read[places[is_read]])
-        for name, values in calibrated("nli", wording | reading).items():
+        for name, values in self._weigh("nli", wording | reading, untyped(pairs[is_read])).items():
             terms.setdefault(name, np.zeros(len(pairs)))[is_read] = values
         return terms
 
