@@ -14,8 +14,16 @@ FILE = Path(__file__).parents[2] / "data" / "calibration.json"
 Model = Literal["fast", "arguments", "nli"]
 
 # Pairs that were picked from thousands for their scores are true less often than those scores say.
-# The scales of the model and of the arguments, and a shift, fitted on 240 model-labelled candidates:
+# The model's scale, the arguments' scale and a shift, fitted on 240 model-labelled candidates:
 _AMONG_MANY = {"fast": (2.42, 2.42, -4.07), "nli": (1.65, 4.82, -3.74)}
+# A schema's names are cleaner than a gold set's phrases. The shift, from the development schema:
+_AMONG_FEW = {"fast": 0.0, "nli": 0.7}
+
+
+def among_few(model: Model, terms: Contributions, arguments: Contributions) -> Contributions:
+    """For a small input, where any two predicates of one graph take similar arguments by chance."""
+    shifted = terms | {"prior": terms["prior"] + _AMONG_FEW[model]}
+    return shifted | {"shared arguments": arguments["shared arguments"]}
 
 
 def among_many(model: Model, terms: Contributions, arguments: Contributions) -> Contributions:

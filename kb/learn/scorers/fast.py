@@ -6,7 +6,7 @@ from kb.arrays import Floats, Pairs
 from kb.learn.background import Background
 from kb.learn.scorers import candidates, evidence, priors
 from kb.learn.scorers.base import Contributions
-from kb.learn.scorers.calibration import Model, among_many, calibrated
+from kb.learn.scorers.calibration import Model, among_few, among_many, calibrated
 from kb.learn.typed import TypedCorpus
 from kb.neural.student import Student
 from kb.progress import Progress
@@ -51,7 +51,4 @@ class FastScorer:
         """A model's evidence with the corpus's."""
         corpus, terms = self._typed.corpus, calibrated(model, features)
         arguments = calibrated("arguments", evidence.from_arguments(corpus.contexts, untyped))
-        if is_small(self._typed):
-            # Among few facts, any two predicates of the same types take similar arguments by chance.
-            return terms | {"shared arguments": arguments["shared arguments"]}
-        return among_many(model, terms, arguments)
+        return (among_few if is_small(self._typed) else among_many)(model, terms, arguments)
