@@ -1,15 +1,16 @@
 """Remakes the fast scorer's weights and every calibration.
 
-usage: python -m scripts.distil GOLD_FOLDER DB:PAIRS [DB:PAIRS ...]
+usage: python -m scripts.distil GOLD_FOLDER [DB:PAIRS ...]
 
 Each DB is a knowledge base, and PAIRS is how many of its pairs the teacher labels at first. The
-teacher's labels are cached, so a stopped run resumes.
+teacher's labels are cached, so a stopped run resumes. With no DB, only the calibration is remade.
 """
 
 import argparse
 import json
 import tempfile
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import polars as pl
@@ -17,17 +18,16 @@ import polars as pl
 from kb.arrays import Floats, Pairs
 from kb.cli.output import progress_bars
 from kb.language.wordnet import load_wordnet
-from kb.learn.scorers.calibration import FILE
+from kb.learn.scorers.calibration import FILE, Model
 from kb.neural.inputs import Inputs
 from kb.neural.student import WEIGHTS, Student
 from kb.progress import Progress
-from kb.settings import GraphSettings, Settings
-from scripts.distil.calibration import fit_arguments, fit_scorer
+from scripts.distil.calibration import fit_scorer
 from scripts.distil.export import export
 from scripts.distil.sampling import first_pairs, mined_pairs
 from scripts.distil.teacher import LABELS, Teacher
 from scripts.distil.training import train
-from scripts.distil.vocabulary import Vocabulary, read_typed, read_vocabulary
+from scripts.distil.vocabulary import Vocabulary, read_vocabulary
 
 _MINED_PAIRS, _FIRST_EPOCHS, _EPOCHS = 70_000, 3, 4
 
@@ -62,12 +62,10 @@ def examples(vocabulary: Vocabulary, labels: list[pl.DataFrame]) -> tuple[Pairs,
     return pairs.to_numpy(), np.column_stack(log_odds)
 
 
-def calibrate(gold: Path, dbs: list[Path], progress: Progress) -> None:
-    fast, nli = (fit_scorer(scorer, gold / "levy-holt", progress) for scorer in ("fast", "nli"))
-    corpora = [
-        read_typed(db, Settings.max_predicates, GraphSettings.max_typed_predicates) for db in dbs
-    ]
-    fitted = {"fast": fast, "arguments": fit_arguments(corpora, fast, progress), "nli": nli}
+def calibrate(gold: Path, progress: Progress) -> None:
+    fitted = {
+        scorer: fit_scorer(scorer, gold / "levy-holt", progress) for scorer in get_args(Model)
+    }
     rounded = {
         model: {k: round(v, 3) for k, v in weights.items()} for model, weights in fitted.items()
     }
@@ -77,14 +75,13 @@ def calibrate(gold: Path, dbs: list[Path], progress: Progress) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("gold", type=Path)
-    parser.add_argument("corpora", nargs="+")
-    parser.add_argument("--calibrate-only", action="store_true")
+    parser.add_argument("corpora", nargs="*")
     arguments = parser.parse_args()
     counts = {Path(db): int(count) for db, count in (c.rsplit(":", 1) for c in arguments.corpora)}
     with progress_bars() as progress:
-        if not arguments.calibrate_only:
+        if counts:
             distil(arguments.gold, counts, progress)
-        calibrate(arguments.gold, list(counts), progress)
+        calibrate(arguments.gold, progress)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from kb.arrays import Pairs, distinct_pairs
 from kb.language.sentences import Wording, placeholders, sentence_pair
 from kb.language.wordnet import load_wordnet
 from kb.learn.corpus import select_corpus
-from kb.learn.typed import TypedCorpus, type_predicates
+from kb.learn.typed import type_predicates
 from kb.store import open_store
 
 _MAX_PREDICATES, _MIN_SUPPORT, _MAX_WORDS = 20_000, 3, 7
@@ -52,18 +52,13 @@ class Vocabulary:
         return Vocabulary(list(wordings.values()), list(types.values()), {})
 
 
-def read_typed(db: Path, max_predicates: int, max_typed_predicates: int) -> TypedCorpus:
+def read_vocabulary(db: Path) -> Vocabulary:
     with closing(open_store(db)) as store:
         tables = schema.FACT, schema.TERM, schema.PREDICATE, schema.HAS_TYPE
         facts, terms, predicates, has_type = map(store.read, tables)
     predicates = predicates.filter(predicates["support"] >= _MIN_SUPPORT)
-    corpus = select_corpus(facts, terms, predicates, max_predicates, load_wordnet())
-    return type_predicates(corpus, has_type, max_typed_predicates)
-
-
-def read_vocabulary(db: Path) -> Vocabulary:
-    typed = read_typed(db, _MAX_PREDICATES, sys.maxsize)
-    corpus = typed.corpus
+    corpus = select_corpus(facts, terms, predicates, _MAX_PREDICATES, load_wordnet())
+    typed = type_predicates(corpus, has_type, sys.maxsize)
     worded = corpus.wordings
 
     types: dict[str, Counter[Types]] = defaultdict(Counter)

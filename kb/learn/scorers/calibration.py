@@ -3,7 +3,7 @@
 import json
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,35 +11,37 @@ from kb.arrays import Floats
 from kb.learn.scorers.base import Contributions
 
 FILE = Path(__file__).parents[2] / "data" / "calibration.json"
-Model = Literal["fast", "arguments", "nli"]
+Model = Literal["fast", "nli"]
+
+
+class InCorpus(NamedTuple):
+    """How a model's log-odds change for a corpus's candidates, and what their arguments add."""
+
+    scale: float
+    shift: float
+    shared: float
+    similar: float
+
+    def __call__(self, terms: Contributions, shared: Floats, similar: Floats) -> Contributions:
+        scaled = {name: self.scale * values for name, values in terms.items()}
+        return scaled | {
+            "prior": scaled["prior"] + self.shift,
+            "shared arguments": self.shared * shared,
+            "similar arguments": self.similar * similar,
+        }
+
 
 # Pairs that were picked from thousands for their scores are true less often than those scores say.
-# The model's scale, the arguments' scale and a shift, fitted on 240 model-labelled candidates:
-_AMONG_MANY = {"fast": (2.42, 2.42, -4.07), "nli": (1.65, 4.82, -3.74)}
-# A schema's names are cleaner than a gold set's phrases. The shift, from the development schema:
-_AMONG_FEW = {"fast": 0.0, "nli": 0.7}
-
-
-def among_few(model: Model, terms: Contributions, arguments: Contributions) -> Contributions:
-    """For a small input, where any two predicates of one graph take similar arguments by chance."""
-    shifted = terms | {"prior": terms["prior"] + _AMONG_FEW[model]}
-    return shifted | {"shared arguments": arguments["shared arguments"]}
-
-
-def among_many(model: Model, terms: Contributions, arguments: Contributions) -> Contributions:
-    """Calibrated again, for the candidates of a large corpus."""
-    of_model, of_arguments, shift = _AMONG_MANY[model]
-    scaled = {name: of_model * values for name, values in terms.items()}
-    scaled["prior"] += shift
-    return scaled | {name: of_arguments * values for name, values in arguments.items()}
+AMONG_MANY = {"fast": InCorpus(1.75, -4.34, 3.27, 9.31), "nli": InCorpus(1.66, -3.45, 2.09, 7.25)}
+# A schema's names are cleaner than a gold set's phrases, but its few facts are similar by chance.
+AMONG_FEW = {"fast": InCorpus(1, 0, 1, 0), "nli": InCorpus(1, 0.6, 1, 0)}
 
 
 def calibrated(model: Model, features: dict[str, Floats]) -> Contributions:
+    """For pairs that come with no corpus."""
     weights = _weights()[model]
     terms = {name: weights[name] * values for name, values in features.items()}
-    if "prior" in weights:
-        terms["prior"] = np.full_like(next(iter(terms.values())), weights["prior"])
-    return terms
+    return terms | {"prior": np.full_like(terms["wording"], weights["prior"])}
 
 
 @cache

@@ -15,13 +15,11 @@ def from_wording(student: Student, pairs: Pairs) -> dict[str, Floats]:
     return {"wording": forward, "converse wording": _lead(backward, forward, floor=0)}
 
 
-def from_arguments(contexts: Contexts, pairs: Pairs) -> dict[str, Floats]:
-    """0 where the two share nothing."""
+def from_arguments(contexts: Contexts, pairs: Pairs) -> tuple[Floats, Floats]:
+    """Shared pairs of arguments, and similar slots. Both crowd near 0, and roots spread them."""
     overlap = contexts.compare_pairs(pairs)
-    return {
-        "shared arguments": np.log1p(overlap.shared_features) * overlap.binc**0.5,
-        "similar arguments": contexts.dirt(pairs) ** 0.5,
-    }
+    shared = np.log1p(overlap.shared_features) * np.sqrt(overlap.binc)
+    return np.sqrt(shared), np.sqrt(contexts.dirt(pairs))
 
 
 def from_reading(reader: Reader, sentences: Sequence[Sentences]) -> dict[str, Floats]:

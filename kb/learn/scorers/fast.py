@@ -6,7 +6,7 @@ from kb.arrays import Floats, Pairs
 from kb.learn.background import Background
 from kb.learn.scorers import candidates, evidence, priors
 from kb.learn.scorers.base import Contributions
-from kb.learn.scorers.calibration import Model, among_few, among_many, calibrated
+from kb.learn.scorers.calibration import AMONG_FEW, AMONG_MANY, Model, calibrated
 from kb.learn.typed import TypedCorpus
 from kb.neural.student import Student
 from kb.progress import Progress
@@ -49,6 +49,6 @@ class FastScorer:
 
     def _weigh(self, model: Model, features: dict[str, Floats], untyped: Pairs) -> Contributions:
         """A model's evidence with the corpus's."""
-        corpus, terms = self._typed.corpus, calibrated(model, features)
-        arguments = calibrated("arguments", evidence.from_arguments(corpus.contexts, untyped))
-        return (among_few if is_small(self._typed) else among_many)(model, terms, arguments)
+        in_corpus = (AMONG_FEW if is_small(self._typed) else AMONG_MANY)[model]
+        arguments = evidence.from_arguments(self._typed.corpus.contexts, untyped)
+        return in_corpus(calibrated(model, features), *arguments)
