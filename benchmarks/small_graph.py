@@ -80,7 +80,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         file, db = Path(folder, "facts.tsv"), Path(folder, "kb.db")
         write_facts(schema["relations"], file, not arguments.untyped)
-        command = [sys.executable, "-m", "kb", "build", file, "--db", db, *build_options]
+        command = [sys.executable, "-m", "kb", "build", str(file), "--db", str(db), *build_options]
         start = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
         seconds = time.perf_counter() - start

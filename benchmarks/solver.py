@@ -155,7 +155,7 @@ def real(file: Path, log_eta: float) -> None:
     """Every component that a build of this file hands to the solver."""
     with TemporaryDirectory() as folder, patch("kb.learn.graph.solve", wraps=solve) as spy:
         with KnowledgeBase.open(folder) as base:
-            base.build(file, settings=Settings(graph=GraphSettings(log_eta=log_eta)))
+            base.build(file, settings=Settings(graph=GraphSettings("corpus", log_eta)))
         parts = [part.problem for call in spy.call_args_list for part in decompose(call.args[0])]
     ours = [proved(part) for part in parts]
     conflicted = [

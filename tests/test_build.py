@@ -29,7 +29,7 @@ def test_the_stored_graphs_are_transitive(sample):
 def test_the_order_of_rows_does_not_change_the_rules(sample, base, write):
     header, *rows = FACTS.read_text(encoding="utf-8").splitlines(keepends=True)
     random.Random(0).shuffle(rows)
-    base.build(write("".join([header, *rows])), types=TYPES)
+    base.build(write("".join([header, *rows])), types=TYPES, settings=CORPUS)
     for method in ("graph", "ledir"):
         assert base.rules(method=method) == sample.rules(method=method)
 
@@ -39,7 +39,7 @@ def test_loading_and_learning_step_by_step_is_a_build(sample_db, base, tmp_path)
     base.load("types", TYPES)
     assert base.status().stale == ["classes", "preferences", "ledir", "graph"]
     assert [report.step for report in base.learn("ledir")] == ["classes", "ledir"]
-    base.learn("graph")
+    base.learn("graph", settings=CORPUS)
     base.learn("preferences")
     assert base.status().stale == []
     assert contents(tmp_path / "kb.db") == contents(sample_db)
@@ -53,9 +53,9 @@ def test_enough_wordnet_examples_train_the_classifier(base, write, monkeypatch):
     for verbs in groups:
         pairs = [(f"A{rng.randrange(40)}", f"B{rng.randrange(40)}") for _ in range(30)]
         facts += [(x, verb, y) for verb in verbs for x, y in rng.sample(pairs, 25)]
-    report = base.build(write(facts), settings=Settings(graph=GraphSettings(log_eta=-1))).reports[
-        -1
-    ]
+    report = base.build(
+        write(facts), settings=Settings(graph=GraphSettings("corpus", log_eta=-1))
+    ).reports[-1]
     assert report.figures["training_examples"] >= 5
     learned = {(rule.premise, rule.hypothesis) for rule in base.rules()}
     assert learned == {*groups, *((b, a) for a, b in groups)}
@@ -64,7 +64,7 @@ def test_enough_wordnet_examples_train_the_classifier(base, write, monkeypatch):
 def test_types_come_from_the_row_then_the_file_then_wordnet(base, write, tmp_path):
     rows = [("subject", "predicate", "object", "subject_type")]
     rows += [("Mercury", "orbits", "the Sun", "planet"), ("a dog", "bit", "Xyzzy", "")]
-    base.build(write(rows), types=write([("sun", "star")], "types.tsv"))
+    base.build(write(rows), types=write([("sun", "star")], "types.tsv"), settings=CORPUS)
     typed = contents(tmp_path / "kb.db")["(x:KbTypedPredicate)"]
     assert [row[0] for row in typed] == ["bite|animal|thing", "orbit|planet|star"]
 
@@ -88,7 +88,7 @@ def test_the_budget_leaves_predicates_out_and_keeps_their_facts(base):
     ],
 )
 def test_a_build_that_learns_nothing_says_why(base, write, facts, step, advice):
-    reports = {report.step: report for report in base.build(write(facts)).reports}
+    reports = {report.step: report for report in base.build(write(facts), settings=CORPUS).reports}
     assert advice in reports[step].advice
 
 

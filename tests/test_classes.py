@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from helpers import FACTS, TYPES, contents
+from helpers import CORPUS, FACTS, TYPES, contents
 from scipy.cluster.hierarchy import linkage, to_tree
 from scipy.sparse import csr_array
 
@@ -102,7 +102,9 @@ def test_other_classes_renew_the_preferences_and_leave_ledir_stale(base):
 
 
 def test_a_users_own_classes_are_not_replaced(base, planted, write):
-    summary = base.build(planted, classes=write([("Qriver0", "water")], "classes.tsv"))
+    summary = base.build(
+        planted, classes=write([("Qriver0", "water")], "classes.tsv"), settings=CORPUS
+    )
     assert summary.reports[0].figures["inventory"] == "user"
     with pytest.raises(KbError, match=r"classes\.tsv.*kb unload"):
         base.learn("classes", Settings(inventory="cbc"))

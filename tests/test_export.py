@@ -3,7 +3,7 @@ import gzip
 import networkx as nx
 import polars as pl
 import pytest
-from helpers import FACTS, TYPES
+from helpers import CORPUS, FACTS, TYPES
 
 from kb import KbError, KnowledgeBase
 
@@ -34,7 +34,12 @@ def test_berants_format_comes_back_line_for_line(base, write, tmp_path):
 
 
 def test_listed_rules_answer_questions_where_isp_allows(base, write):
-    base.build(FACTS, types=TYPES, rules=write([("likes", "eats"), ("ANNEXED", "took over")]))
+    base.build(
+        FACTS,
+        types=TYPES,
+        rules=write([("likes", "eats"), ("ANNEXED", "took over")]),
+        settings=CORPUS,
+    )
     liked = {answer.answer for answer in base.ask("the nurse", "likes", "?")}
     eaten = {answer.answer for answer in base.ask("the nurse", "eats", "?", method="listed")}
     assert {answer.answer for answer in base.ask("the nurse", "eats", "?")} <= eaten < liked | eaten

@@ -6,6 +6,7 @@ from importlib.metadata import PackageNotFoundError
 from importlib.util import find_spec
 
 import pytest
+from helpers import CORPUS
 
 from kb import KbError
 from kb.errors import InputError
@@ -97,7 +98,7 @@ def test_a_folder_of_documents_is_built_and_asked(model, base, write, tmp_path):
     write(SENTENCES[0], "documents/a.txt")
     write(SENTENCES[1], "documents/b.md")
     write(b"\x89PNG", "documents/c.png")
-    [loaded] = base.build(tmp_path / "documents").loaded
+    [loaded] = base.build(tmp_path / "documents", settings=CORPUS).loaded
     assert (loaded.kind, loaded.rows, loaded.skipped) == ("text", 2, {".png file": 1})
     [answer] = base.ask("?", "annex", "island")
     assert (answer.answer, answer.fact.sentence) == ("Japan", SENTENCES[0])

@@ -66,7 +66,7 @@ class Background:
         """False for the many pairs of two plain, unrelated verbs."""
         verbs, is_marked, related = self._verbs
         u, v, _ = pairs.T
-        return is_marked[u] | is_marked[v] | np.isin(verbs[u] << 32 | verbs[v], related)
+        return np.asarray(is_marked[u] | is_marked[v] | np.isin(verbs[u] << 32 | verbs[v], related))
 
     @cached_property
     def _verbs(self) -> tuple[Ints, Flags, Ints]:

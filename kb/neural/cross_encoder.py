@@ -41,4 +41,4 @@ class CrossEncoder:
         inputs = position_inputs(ids.shape[1], self._config)
         tokens = self._embeddings[ids].astype(np.float32)
         (logits,) = self._session.run(None, {"tokens": tokens, **inputs})
-        return log_softmax(logits[:, self._columns].astype(float), axis=1)
+        return np.asarray(log_softmax(logits[:, self._columns].astype(float), axis=1))

@@ -32,7 +32,8 @@ class Encoder:
 
     def _run(self, ids: Ints) -> np.ndarray:
         masks = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return np.mean(self._session.run(None, {"input_ids": ids, **masks})[0], axis=1)
+        (states,) = self._session.run(None, {"input_ids": ids, **masks})
+        return np.asarray(states.mean(axis=1))
 
 
 _load = cache(Encoder)

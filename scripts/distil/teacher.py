@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from kb.arrays import Pairs, converse, distinct_pairs
+from kb.evaluation.gold import GoldPair
 from kb.language.sentences import wording
 from kb.language.wordnet import load_wordnet
 from kb.neural.reader import Reader
@@ -54,6 +55,6 @@ class Teacher:
 def _gold_pairs(folder: Path) -> Iterator[tuple[str, str]]:
     for pattern in _PAIR_FILES:
         for file in folder.glob(pattern):
-            yield from ((pair[0], pair[1]) for pair in read_gold(file))
+            yield from (pair[:2] for pair in read_gold(file) if isinstance(pair, GoldPair))
     for graph in read_health_graphs(folder / "health-graphs"):
         yield from ((graph.nodes[u].predicate, graph.nodes[v].predicate) for u, v in graph.edges)

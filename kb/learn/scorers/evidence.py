@@ -38,4 +38,5 @@ def _lead(backward: Floats, forward: Floats, floor: float) -> Floats:
 
     Well below `floor` it believes in neither, and their difference means nothing.
     """
-    return np.maximum(np.logaddexp(backward, floor) - np.logaddexp(forward, floor), 0)
+    lead: Floats = np.logaddexp(backward, floor) - np.logaddexp(forward, floor)
+    return lead.clip(min=0)

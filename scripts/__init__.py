@@ -1,0 +1,1 @@
+"""Scripts that remake the shipped data."""
