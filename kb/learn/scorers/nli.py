@@ -8,7 +8,7 @@ from kb.language.predicates import is_identifier
 from kb.language.sentences import as_spelled, placeholders, sentence_pair
 from kb.learn.scorers import evidence
 from kb.learn.scorers.base import Contributions, total
-from kb.learn.scorers.fast import FastScorer
+from kb.learn.scorers.fast import FastScorer, is_small
 from kb.learn.typed import TypedCorpus
 from kb.neural.reader import Reader, nli_model
 from kb.progress import Progress
@@ -18,6 +18,8 @@ from kb.settings import Settings
 _WORTH_READING = -2.5
 # The rest of the budget is for the pairs that transitivity asks for.
 _SHARE_FOR_CANDIDATES = 0.9
+# Whoever waits for a large corpus to be read wants surer rules, not more of them.
+_MARGIN_AMONG_MANY = 0.8
 
 
 class NliScorer(FastScorer):
@@ -29,6 +31,7 @@ class NliScorer(FastScorer):
         self._reader = Reader(nli_model(), progress)
         self._reader.download()
         super().__init__(typed, settings, progress)
+        self.offset -= 0 if is_small(typed) else _MARGIN_AMONG_MANY
         self._names = [placeholders(*types) for types in typed.nodes["type_x", "type_y"].rows()]
         # Running text's tenses were merged, but a schema means the tense that it chose.
         corpus, spellings = typed.corpus, typed.corpus.predicates["spellings"].list.first()
