@@ -12,11 +12,12 @@ from kb.neural.student import Student
 from kb.progress import Progress
 from kb.settings import Settings
 
-SMALL_INPUT = 500
+FEW_PREDICATES, FEW_TUPLES = 500, 20_000
 
 
 def is_small(typed: TypedCorpus) -> bool:
-    return typed.corpus.predicates.height <= SMALL_INPUT
+    corpus = typed.corpus
+    return corpus.predicates.height <= FEW_PREDICATES or corpus.tuples.height <= FEW_TUPLES
 
 
 class FastScorer:
