@@ -19,7 +19,7 @@ _WORTH_READING = -2.5
 # The rest of the budget is for the pairs that transitivity asks for.
 _SHARE_FOR_CANDIDATES = 0.9
 # Whoever waits for a large corpus to be read wants surer rules, not more of them.
-_MARGIN_AMONG_MANY = 0.8
+_MARGIN_AMONG_MANY = 1.2
 
 
 class NliScorer(FastScorer):

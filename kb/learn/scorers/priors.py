@@ -4,7 +4,7 @@ import math
 
 from kb.settings import GraphSettings, Scorer
 
-DEFAULT_LOG_ETAS: dict[Scorer, float] = {"corpus": -3.5, "fast": -2.1, "nli": -1.9}
+DEFAULT_LOG_ETAS: dict[Scorer, float] = {"corpus": -3.5, "fast": -2.1, "nli": -1.5}
 # The log-odds of a rule among the pairs that each scorer's probabilities are calibrated on.
 _HELD_PRIORS: dict[Scorer, float] = {
     "corpus": -3.5,
