@@ -36,7 +36,7 @@ class Student:
 
     def log_odds(self, pairs: Pairs) -> Floats:
         """Uncalibrated."""
-        pairs = self._reworded(pairs)
+        pairs = self.reworded(pairs)
         _, first, position = np.unique(pair_keys(pairs), return_index=True, return_inverse=True)
         blocks = np.array_split(pairs[first], len(first) // _PAIRS_AT_ONCE + 1)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -63,7 +63,8 @@ class Student:
         scores = self.log_odds(np.column_stack([predicates[pairs[:, :2]], pairs[:, 2]]))
         return pairs[best_in_groups(pairs[:, 0], scores, k)]
 
-    def _reworded(self, pairs: Pairs) -> Pairs:
+    def reworded(self, pairs: Pairs) -> Pairs:
+        """The pairs among distinct wordings, where a passive is its active."""
         u, v, swapped = pairs.T
         swapped = swapped ^ self._flipped[u] ^ self._flipped[v]
         return as_pairs(np.column_stack([self._place[u], self._place[v], swapped]))

@@ -10,9 +10,13 @@ from kb.learn.scorers.calibration import AMONG_FEW, AMONG_MANY, Model, calibrate
 from kb.learn.typed import TypedCorpus
 from kb.neural.student import Student
 from kb.progress import Progress
+from kb.schema import UNTYPED
 from kb.settings import Settings
 
 FEW_PREDICATES, FEW_TUPLES = 500, 20_000
+_NEIGHBOURS_AMONG_FEW = 60
+# With neither types nor arguments to sort them, far fewer of a schema's pairs are rules.
+_WITHOUT_TYPES = -1.2
 
 
 def is_small(typed: TypedCorpus) -> bool:
@@ -27,12 +31,14 @@ class FastScorer:
         self._student = Student(typed.corpus.wordings, typed.corpus.wordnet)
         progress("Embedding predicates", 1, 1)
         self._background = Background(typed.corpus)
+        self._has_no_types = (typed.nodes["type_x", "type_y"].to_numpy() == UNTYPED).all(axis=1)
         self.offset = priors.offset(settings.graph)
         self.unscored = priors.unscored_weight(settings.graph)
         self.figures: dict[str, object] = {}
 
     def candidates(self) -> Pairs:
         typed, k = self._typed, self._settings.graph.neighbours
+        k = max(k, _NEIGHBOURS_AMONG_FEW) if is_small(typed) else k
         types = np.unique(typed.nodes["type_x", "type_y"].to_numpy(), return_inverse=True)[1]
         sources = [
             *candidates.by_argument_pairs(typed, k),
@@ -44,6 +50,8 @@ class FastScorer:
     def contributions(self, pairs: Pairs) -> Contributions:
         untyped = self._typed.untyped(pairs)
         terms = self._weigh("fast", evidence.from_wording(self._student, untyped), untyped)
+        if is_small(self._typed):
+            terms["no types"] = _WITHOUT_TYPES * self._has_no_types[pairs[:, 0]]
         if self._settings.background:
             terms["background"] = self._background.constrain(untyped)
         return terms

@@ -32,6 +32,7 @@ class NliScorer(FastScorer):
         self._reader.download()
         super().__init__(typed, settings, progress)
         self.offset -= 0 if is_small(typed) else _MARGIN_AMONG_MANY
+        self._reluctance = 100 if is_small(typed) else 1
         self._names = [placeholders(*types) for types in typed.nodes["type_x", "type_y"].rows()]
         # Running text's tenses were merged, but a schema means the tense that it chose.
         corpus, spellings = typed.corpus, typed.corpus.predicates["spellings"].list.first()
@@ -51,7 +52,7 @@ class NliScorer(FastScorer):
         is_new = _places(pairs, self._candidates) < 0
         self._choose(pairs[is_new], total(terms)[is_new], 1)
         own = _places(pairs, self._read)
-        places = np.where(own >= 0, own, _places(untyped(pairs), untyped(self._read)))
+        places = np.where(own >= 0, own, _places(self._alike(pairs), self._alike(self._read)))
         is_read = places >= 0
         # An unread pair gets even odds at best, so it is no rule on the fast scorer's word alone.
         guess = total({name: values for name, values in terms.items() if name != "background"})
@@ -66,7 +67,7 @@ class NliScorer(FastScorer):
         """Read the likeliest pairs, each with its converse, up to a share of the budget.
 
         Two predicates are read under their best supported types first, and ever more reluctantly
-        under further ones.
+        under further ones; in a small input, only once all others have been read.
         """
         is_open = (
             np.isfinite(log_odds) & (log_odds > _WORTH_READING) & (_places(pairs, self._read) < 0)
@@ -74,17 +75,17 @@ class NliScorer(FastScorer):
         pairs, support = pairs[is_open], self._typed.nodes["support"].to_numpy()
         columns = {
             "typed": _either_way(pairs),
-            "untyped": _either_way(self._typed.untyped(pairs)),
+            "alike": _either_way(self._alike(pairs)),
             "log_odds": log_odds[is_open],
             "support": support[pairs[:, :2]].min(axis=1),
         }
-        repeats = pl.col("support").rank("ordinal", descending=True).over("untyped")
+        repeats = pl.col("support").rank("ordinal", descending=True).over("alike")
         ranked = (
             pl.DataFrame(columns)
             .with_row_index()
             .sort("log_odds", descending=True, maintain_order=True)
             .unique("typed", keep="first", maintain_order=True)
-            .sort(repeats.log(2) - pl.col("log_odds"), maintain_order=True)
+            .sort(repeats.log(2) * self._reluctance - pl.col("log_odds"), maintain_order=True)
         )
         chosen = pairs[
             ranked["index"].to_numpy()[: max(int(self._budget * share) - len(self._read) // 2, 0)]
@@ -93,6 +94,11 @@ class NliScorer(FastScorer):
         both_ways = np.stack([chosen, converse(chosen)], axis=1)
         self._read = np.concatenate([self._read, as_pairs(both_ways)])
         self.figures["pairs_read"] = len(self._read) // 2
+
+    def _alike(self, pairs: Pairs) -> Pairs:
+        """Equal for pairs that may share a reading. A small budget must serve all voices too."""
+        untyped = self._typed.untyped(pairs)
+        return self._student.reworded(untyped) if is_small(self._typed) else untyped
 
     def _reading(self, pairs: Pairs) -> dict[str, Floats]:
         wordings, predicate_of = self._wordings, self._typed.predicate_of
