@@ -8,7 +8,7 @@ from kb.settings import Settings
 __all__ = ["Scorer", "make_scorer"]
 
 # A small input shares no arguments to speak of, and its likely pairs take seconds to read.
-_SMALL_BUDGET = 800
+_SMALL_BUDGET = 900
 
 
 def make_scorer(typed: TypedCorpus, settings: Settings, progress: Progress) -> Scorer:

@@ -9,15 +9,17 @@ from kb.language.sentences import as_spelled, placeholders, sentence_pair
 from kb.learn.scorers import evidence
 from kb.learn.scorers.base import Contributions, total
 from kb.learn.scorers.fast import FastScorer, is_small
+from kb.learn.similarity import view_rows
 from kb.learn.typed import TypedCorpus
 from kb.neural.reader import Reader, nli_model
 from kb.progress import Progress
 from kb.settings import Settings
+from kb.solver.problem import doubled_graph
 
 # The log-odds below which reading hardly ever turns a pair into a rule.
 _WORTH_READING = -2.5
 # The rest of the budget is for the pairs that transitivity asks for.
-_SHARE_FOR_CANDIDATES = 0.9
+_SHARE_FOR_GUESSES, _SHARE_FOR_CANDIDATES = 0.7, 0.9
 # Whoever waits for a large corpus to be read wants surer rules, not more of them.
 _MARGIN_AMONG_MANY = 1.2
 
@@ -44,7 +46,11 @@ class NliScorer(FastScorer):
 
     def candidates(self) -> Pairs:
         self._candidates = pairs = super().candidates()
-        self._choose(pairs, total(super().contributions(pairs)), _SHARE_FOR_CANDIDATES)
+        guesses = total(super().contributions(pairs))
+        if is_small(self._typed):
+            self._choose(pairs, guesses, _SHARE_FOR_GUESSES)
+            guesses = self._by_chains(pairs)
+        self._choose(pairs, guesses, _SHARE_FOR_CANDIDATES)
         return pairs
 
     def contributions(self, pairs: Pairs) -> Contributions:
@@ -62,6 +68,18 @@ class NliScorer(FastScorer):
         for name, values in self._weigh("nli", wording | reading, untyped(pairs[is_read])).items():
             terms.setdefault(name, np.zeros(len(pairs)))[is_read] = values
         return terms
+
+    def _by_chains(self, pairs: Pairs) -> Floats:
+        """The log of how many chains of two rules imply each unread pair.
+
+        Left unread, a pair that the fast scorer wrongly doubts would veto those rules.
+        """
+        weights = total(self.contributions(pairs)) + self.offset
+        rules = doubled_graph(self._typed.nodes.height, pairs[weights > 0])
+        chains = (rules @ rules)[view_rows(pairs)] if len(pairs) else np.empty(0)
+        is_unread = _places(self._alike(pairs), self._alike(self._read)) < 0
+        is_wanted = is_unread & np.isfinite(weights) & (chains > 0)
+        return np.log(chains, out=np.full(len(pairs), -np.inf), where=is_wanted)
 
     def _choose(self, pairs: Pairs, log_odds: Floats, share: float) -> None:
         """Read the likeliest pairs, each with its converse, up to a share of the budget.
