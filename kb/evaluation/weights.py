@@ -7,7 +7,7 @@ import numpy as np
 from kb.arrays import Floats, Pairs, pair_keys
 from kb.learn.scorers import make_scorer
 from kb.learn.scorers.base import total
-from kb.learn.scorers.priors import DEFAULT_LOG_ETAS, unscored_weight
+from kb.learn.scorers.priors import edge_prior, unscored_weight
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress
 from kb.settings import Settings
@@ -18,7 +18,7 @@ _SCORED_AT, _PAIRS_AT_ONCE = -5.0, 100_000
 class Weights:
     def __init__(self, typed: TypedCorpus, settings: Settings, progress: Progress) -> None:
         graph = settings.graph
-        self.log_eta = DEFAULT_LOG_ETAS[graph.scorer] if graph.log_eta is None else graph.log_eta
+        self.log_eta = edge_prior(graph)
         self._graph = graph
         settings = replace(settings, background=True, graph=replace(graph, log_eta=_SCORED_AT))
         self.scorer = make_scorer(typed, settings, progress)

@@ -29,9 +29,6 @@ class Classifier:
     def terms(self, features: Mapping[str, Floats]) -> dict[str, Floats]:
         return {name: weight * np.sqrt(features[name]) for name, weight in self.weights.items()}
 
-    def log_odds(self, features: Mapping[str, Floats]) -> Floats:
-        return np.sum(list(self.terms(features).values()), axis=0) + self.intercept  # type: ignore[no-any-return]
-
     @classmethod
     def fit(cls, features: Mapping[str, Floats], labels: np.ndarray) -> "Classifier":
         from sklearn.linear_model import LogisticRegression  # takes a second to import

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from kb.arrays import Flags, Floats, Pairs, pair_keys
 from kb.evidence import Units, round_terms
-from kb.learn.scorers.base import Scorer
+from kb.learn.scorers.base import Scorer, total
 from kb.learn.typed import TypedCorpus
 from kb.progress import Progress, track
 from kb.settings import Settings
@@ -41,8 +41,7 @@ def learn_graphs(
         names[:] = contributions
         keys.append(pair_keys(pairs))
         terms.append(round_terms(contributions.values()))
-        log_odds: Floats = np.sum(list(contributions.values()), axis=0)
-        return (log_odds + scorer.offset).round(6)
+        return (total(contributions) + scorer.offset).round(6)
 
     pairs = scorer.candidates()
     blocks = np.split(pairs, range(_PAIRS_AT_ONCE, len(pairs), _PAIRS_AT_ONCE))

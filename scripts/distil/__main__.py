@@ -19,13 +19,14 @@ from kb.arrays import Floats, Pairs
 from kb.cli.output import progress_bars
 from kb.language.wordnet import load_wordnet
 from kb.learn.scorers.calibration import FILE, Model
+from kb.neural.cross_encoder import LABELS
 from kb.neural.inputs import Inputs
 from kb.neural.student import WEIGHTS, Student
 from kb.progress import Progress
 from scripts.distil.calibration import fit_scorer
 from scripts.distil.export import export
 from scripts.distil.sampling import first_pairs, mined_pairs
-from scripts.distil.teacher import LABELS, Teacher
+from scripts.distil.teacher import Teacher
 from scripts.distil.training import train
 from scripts.distil.vocabulary import Vocabulary, read_vocabulary
 

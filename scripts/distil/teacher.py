@@ -11,13 +11,13 @@ from kb.arrays import Pairs, converse, distinct_pairs
 from kb.evaluation.gold import GoldPair
 from kb.language.sentences import wording
 from kb.language.wordnet import load_wordnet
+from kb.neural.cross_encoder import LABELS
 from kb.neural.reader import Reader
 from kb.progress import Progress
 from loaders.gold import read_gold, read_health_graphs
 from scripts.distil.vocabulary import Vocabulary
 
 MODEL = "cross-encoder/nli-deberta-v3-base"
-LABELS = ("entailment", "neutral", "contradiction")
 _PAIR_FILES = ("levy-holt/**/*_s.txt", "ant*.txt", "zeichner*.tsv", "sherliic*.txt")
 
 

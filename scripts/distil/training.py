@@ -1,7 +1,5 @@
 """Fits the student to the teacher's labels."""
 
-from collections.abc import Callable
-
 import numpy as np
 import torch
 from torch import Tensor
@@ -24,7 +22,6 @@ def train(
     pairs: Pairs,
     log_odds: Floats,
     epochs: int,
-    after_epoch: Callable[[Tower, Head], None] = lambda *_: None,
 ) -> tuple[Tower, Head]:
     """`log_odds` has a column for entailment and one for contradiction."""
     torch.manual_seed(0)
@@ -64,11 +61,9 @@ def train(
         optimiser, _LEARNING_RATE, epochs * steps, pct_start=0.1
     )
     for _ in range(epochs):
-        tower.train(), head.train()
         for rows in random.permutation(len(pairs))[: steps * _BATCH].reshape(steps, -1):
             optimiser.zero_grad()
             loss_of(rows).backward()
             optimiser.step()
             schedule.step()
-        after_epoch(tower.eval(), head.eval())
-    return tower, head
+    return tower.eval(), head.eval()

@@ -21,12 +21,12 @@ def held_prior(scorer: Scorer) -> float:
 
 def offset(settings: GraphSettings) -> float:
     """From log-odds to an edge's weight: η replaces the prior that the log-odds already hold."""
-    return _log_eta(settings) - held_prior(settings.scorer)
+    return edge_prior(settings) - held_prior(settings.scorer)
 
 
 def unscored_weight(settings: GraphSettings) -> float:
-    return min(_log_eta(settings), _HIGHEST_UNSCORED)
+    return min(edge_prior(settings), _HIGHEST_UNSCORED)
 
 
-def _log_eta(settings: GraphSettings) -> float:
+def edge_prior(settings: GraphSettings) -> float:
     return DEFAULT_LOG_ETAS[settings.scorer] if settings.log_eta is None else settings.log_eta
