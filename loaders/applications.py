@@ -21,6 +21,6 @@ LAYOUT = Layout(
 
 def read_applications(path: Path) -> list[Application]:
     sheet = read_sheet(path, LAYOUT)
-    sheet.refuse_empty(*LAYOUT.required)
+    sheet.require(*LAYOUT.required)
     rows = sheet.cells.select(*LAYOUT.required, sheet.flags("swapped"))
     return [Application(*row) for row in rows.iter_rows()]

@@ -34,7 +34,7 @@ LAYOUT = Layout(PAIR, SWAPPED | _DETAILS, guess=_guess)
 def read_decisions(path: Path, verdict: Ruling | None) -> list[tuple[str, Decision]]:
     """Each row's place and its decision. With a `verdict`, the file may give no other."""
     sheet = read_sheet(path, LAYOUT)
-    sheet.refuse_empty(*PAIR)
+    sheet.require(*PAIR)
     said = _verdict(pl.col("verdict"))
     if verdict:
         remedy = "Load a file of both kinds with `kb decisions --file`"

@@ -3,38 +3,50 @@
 import csv
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
+from kb import limits
 from kb.errors import InputError
-from loaders.files import read_lines
-from loaders.header import LINES_TO_SNIFF, under_header
-from loaders.sheet import Layout, Record
+from loaders.files import opening_lines, read_blocks, read_lines
+from loaders.header import Batches, in_batches, under_header
+from loaders.sheet import Layout, Record, rewrite
 
 SEPARATORS = ("\t", ",", ";", "|")
-_QUOTED = r'^"((?:[^"]|"")*)"$'
+_QUOTED = r'^ *"((?:[^"]|"")*)"$'
 
 
 def read_delimited(path: Path, layout: Layout, columns: Sequence[str] | None) -> pl.DataFrame:
-    opening = list(islice(filter(str.strip, read_lines(path)), LINES_TO_SNIFF))
+    def with_quotes(separator: str) -> pl.DataFrame:
+        return under_header(path, in_batches(_quoted_records(path, separator)), layout, columns)
+
+    opening = opening_lines(path)
     separator = max(SEPARATORS, key=lambda s: _fit(opening, s, len(layout.required)))
     if separator != "\t":
-        return under_header(path, records(path, separator, is_quoted=True), layout, columns)
+        return with_quotes(separator)
     try:
-        cells = under_header(path, records(path, "\t", is_quoted=False), layout, columns)
+        cells = under_header(path, split_at_tabs(path), layout, columns)
     except InputError:
         # Rows also look ragged when a spreadsheet has quoted a cell with a tab or a line break.
         with suppress(InputError):
-            return under_header(path, records(path, "\t", is_quoted=True), layout, columns)
+            return with_quotes("\t")
         raise
     # Extractors leave stray quotes in TSV and spreadsheets add real ones: only whole ones count.
-    return cells.with_columns(
-        pl.coalesce(pl.col(name).str.extract(_QUOTED).str.replace_all('""', '"'), name)
-        for name in cells.columns[1:]
+    return rewrite(
+        cells,
+        lambda text: text.str.ends_with('"'),
+        lambda text: text.str.extract(_QUOTED).str.replace_all('""', '"').fill_null(text),
     )
+
+
+def split_at_tabs(path: Path) -> Batches:
+    """Quotes are text."""
+    for number, block in read_blocks(path, limits.ROW):
+        text = pl.Series("text", [block]).cast(pl.String).str.split("\n").explode()
+        lines = text.to_frame().with_row_index("line", number)
+        filled = lines.filter(pl.col("text").str.contains(r"\S"))
+        yield filled.select(pl.col("line").cast(pl.Int64), cells=pl.col("text").str.split("\t"))
 
 
 def _fit(lines: list[str], separator: str, width: int) -> tuple[bool, float]:
@@ -45,12 +57,9 @@ def _fit(lines: list[str], separator: str, width: int) -> tuple[bool, float]:
     return separator == "\t" and share >= 0.5, max(map(fitting.count, fitting), default=0)
 
 
-def records(path: Path, separator: str, is_quoted: bool) -> Iterator[Record]:
-    """The rows that are not blank."""
-    quoting: Any = csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE
-    reader = csv.reader(
-        read_lines(path), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
-    )
+def _quoted_records(path: Path, separator: str) -> Iterator[Record]:
+    lines = read_lines(path, limits.ROW)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kb.errors import InputError
 from kb.model import Source
-from loaders.delimited import records
+from loaders.delimited import split_at_tabs
 from loaders.entgraph import entgraph_rows
 from loaders.files import is_json, json_objects, json_unit, opening_line
 from loaders.sheet import Record, Sheet, to_frame
@@ -29,7 +29,7 @@ def read_extractor_output(path: Path) -> Source | None:
         lines, unit = json_objects(path), json_unit(path)
         recognised = _json_format(next(json_objects(path), (0, {}))[1])
     else:
-        lines, unit = records(path, "\t", is_quoted=False), "line"
+        lines, unit = (row for batch in split_at_tabs(path) for row in batch.iter_rows()), "line"
         recognised = _tabbed_format(opening_line(path).split("\t"))
     if recognised is None:
         return None

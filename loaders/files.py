@@ -1,5 +1,6 @@
 """Opening a user's file: bytes, lines and JSON, with errors that name the place."""
 
+import codecs
 import gzip
 import io
 import json
@@ -7,12 +8,19 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from kb import limits
 from kb.errors import InputError
 
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+LINES_TO_SNIFF = 50
+# Most reads want only a file's opening, so blocks start small.
+_FIRST_BLOCK, _LARGEST_BLOCK = 1 << 16, 1 << 22
+_BREAK = b"\n"
+_JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
+_JSON_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"|([][{}])')
 
 
 def suffix(path: Path) -> str:
@@ -35,30 +43,97 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
         raise InputError(path, str(error.strerror).lower(), "Give a file to read") from None
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def check_unpacked(path: Path, size: int) -> None:
+    """Refuse a small file that stands for `size` bytes, before they fill the memory."""
+    if size > limits.UNPACKED.most and size > limits.PACKING.most * path.stat().st_size:
+        cause = f"it unpacks to over {limits.UNPACKED} and over {limits.PACKING}"
+        raise InputError(path, cause, "If that is meant, save it as plain TSV or text")
+
+
+def read_bytes(path: Path) -> Iterator[bytes]:
     with open_bytes(path) as stream:
-        text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape", newline="")
-        for number, line in enumerate(text, start=1):
-            if _UNDECODED.search(line):
-                raise InputError(
-                    path, "this is not UTF-8 text", "Save it as UTF-8", f"line {number}"
-                )
-            yield line
+        size = _FIRST_BLOCK
+        while chunk := stream.read(size):
+            check_unpacked(path, stream.tell())
+            yield chunk
+            size = min(2 * size, _LARGEST_BLOCK)
+
+
+def read_blocks(path: Path, longest: limits.Limit = limits.LINE) -> Iterator[tuple[int, bytes]]:
+    """Runs of whole lines of UTF-8, each with its first line's number. Only \\n ends a line."""
+
+    def refuse(place: int | None, cause: str, remedy: str) -> None:
+        if place is not None:
+            raise InputError(path, cause, remedy, f"line {number + text.count(_BREAK, 0, place)}")
+
+    chunks = read_bytes(path)
+    number, rest = 1, next(chunks, b"").removeprefix(codecs.BOM_UTF8)
+    for chunk in chain(chunks, [b""]):
+        text = rest
+        if b"\r" in text:
+            is_split = text.endswith(b"\r") and chunk.startswith(_BREAK)
+            text = text[: len(text) - is_split].replace(b"\r\n", _BREAK).replace(b"\r", _BREAK)
+        end = text.rfind(_BREAK) + 1 if chunk else len(text)
+        block, rest = text[:end], text[end:] + chunk
+        refuse(_not_text(block), "this is not UTF-8 text", "Save it as UTF-8")
+        remedy = "Break it into shorter lines; of a JSON array, make JSON Lines"
+        refuse(_long_line(text, longest.most), f"the line is over {longest}", remedy)
+        if block:
+            yield number, block
+        number += block.count(_BREAK)
+
+
+def _long_line(text: bytes, most: int) -> int | None:
+    start = 0
+    while len(text) - start > most:
+        if (end := text.rfind(_BREAK, start, start + most + 1)) < 0:
+            return start
+        start = end + 1
+    return None
+
+
+def _not_text(block: bytes) -> int | None:
+    before, nul, _ = block.partition(b"\0")
+    try:
+        before.decode()
+    except UnicodeDecodeError as error:
+        return error.start
+    return len(before) if nul else None
+
+
+def read_lines(path: Path, longest: limits.Limit = limits.LINE) -> Iterator[str]:
+    blocks = (io.BytesIO(block) for _, block in read_blocks(path, longest))
+    return map(bytes.decode, chain.from_iterable(blocks))
 
 
 def opening_line(path: Path) -> str:
     """The first line that is not blank, trimmed; empty if there is none."""
-    return next(filter(None, map(str.strip, read_lines(path))), "")
+    blocks = filter(None, (block.decode().lstrip() for _, block in read_blocks(path)))
+    return next(blocks, "").partition("\n")[0].rstrip()
+
+
+def opening_lines(path: Path) -> list[str]:
+    """Enough of the first lines that are not blank to tell the file's format."""
+    lines = islice(filter(str.strip, read_lines(path)), LINES_TO_SNIFF)
+    return [line[: limits.FIELD.most] for line in lines]
 
 
 def parse_json(path: Path, text: str, first_line: int = 1) -> Any:
     """Numbers stay as they were written."""
+    cause, line = f"this JSON is nested over {limits.NESTING} deep", first_line
     try:
-        return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+        value = _JSON.decode(text)
+        may_be_deep = text.count("[") + text.count("{") > limits.NESTING.most
+        if "\\ud" in text or "\\uD" in text:
+            json.dumps(value, ensure_ascii=False).encode()
+        if not (may_be_deep and limits.is_too_deep(_JSON_BRACKET.findall(text))):
+            return value
     except json.JSONDecodeError as error:
         cause, line = f"this is not JSON ({error.msg})", first_line + error.lineno - 1
+    except UnicodeEncodeError:
+        cause = "a \\u escape in this JSON is half a character"
     except RecursionError:
-        cause, line = "this JSON is nested too deeply", first_line
+        pass
     raise InputError(
         path, cause, "Correct it, or write it again with a JSON library", f"line {line}"
     )
@@ -71,13 +146,23 @@ def json_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         lines = ((n, line.strip()) for n, line in enumerate(read_lines(path), start=1))
         values: Iterable[tuple[int, Any]] = ((n, parse_json(path, s, n)) for n, s in lines if s)
     else:
-        document = parse_json(path, "".join(read_lines(path)))
+        document = parse_json(path, _json_document(path))
         values = enumerate(document if isinstance(document, list) else [document], start=1)
     for number, value in values:
         if not isinstance(value, dict):
             remedy = "Write one object for each row"
             raise InputError(path, "this is not a JSON object", remedy, f"{unit} {number}")
         yield number, value
+
+
+def _json_document(path: Path) -> str:
+    blocks, size = [], 0
+    for _, block in read_blocks(path):
+        blocks.append(block)
+        if (size := size + len(block)) > limits.JSON_DOCUMENT.most:
+            cause = f"it is one JSON document of over {limits.JSON_DOCUMENT}"
+            raise InputError(path, cause, "Write it as JSON Lines")
+    return b"".join(blocks).decode()
 
 
 def json_unit(path: Path) -> str:

@@ -1,15 +1,14 @@
 """Chooses the reader for a file."""
 
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 from kb.model import Source, SourceKind
 from kb.progress import Progress
 from loaders.delimited import SEPARATORS
 from loaders.extractors import read_extractor_output
-from loaders.files import is_binary, is_json, json_objects, read_lines, suffix
-from loaders.header import LINES_TO_SNIFF, has_header
+from loaders.files import is_binary, is_json, json_objects, opening_lines, suffix
+from loaders.header import has_header
 from loaders.labels import read_classes, read_types
 from loaders.rules import read_rules
 from loaders.tuples import LAYOUT, read_tuples
@@ -47,7 +46,7 @@ def _is_prose(path: Path) -> bool:
         keys = list(next(json_objects(path), (0, {}))[1])
         has_tuples = {"rels", "relations"} & set(keys) or not LAYOUT.missing(LAYOUT.recognise(keys))
         return not has_tuples and any(field in keys for field in TEXT_FIELDS)
-    lines = list(islice(filter(None, map(str.strip, read_lines(path))), LINES_TO_SNIFF))
+    lines = [line.strip() for line in opening_lines(path)]
     return bool(lines) and not any(_is_table(lines, separator) for separator in SEPARATORS)
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import polars as pl
 
+from kb import limits
 from kb.model import Source, SourceKind
 from loaders.sheet import Layout, Sheet, to_frame
-from loaders.source import LONGEST, make_source, usable_rows
+from loaders.source import make_source, usable_rows
 from loaders.table import read_sheet
 
 _TERM = ("name", "entity", "word", "argument", "node", "id")
@@ -28,7 +29,7 @@ def term_types(path: Path | str, pairs: Iterable[tuple[str, str]], facts: Source
     rows = sheet.cells.select(start="term", end=type_name("type")).drop_nulls().unique()
     terms = pl.concat(facts.rows["start", "end"]).implode()
     return rows.filter(
-        pl.col("start").is_in(terms), pl.col("end").str.len_bytes() <= LONGEST["type"]
+        pl.col("start").is_in(terms), pl.col("end").str.len_bytes() <= limits.TYPE.most
     )
 
 

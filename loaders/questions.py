@@ -15,7 +15,7 @@ LAYOUT = Layout(PAIR, SWAPPED | _CONTEXT, guess=lambda _: "swapped")
 
 def read_questions(path: Path) -> list[Question]:
     sheet = read_sheet(path, LAYOUT)
-    sheet.refuse_empty(*LAYOUT.required)
+    sheet.require(*LAYOUT.required)
     context = pl.col(_CONTEXT).replace("", None)
     rows = sheet.cells.select(*LAYOUT.required, sheet.flags("swapped"), context)
     return [Question(*row) for row in rows.iter_rows()]

@@ -8,11 +8,20 @@ from pathlib import Path
 
 import polars as pl
 
+from kb import limits
 from kb.errors import InputError
 from kb.model import SPREADSHEET_WOULD_CHANGE
 
 IGNORED = "-"
+LONGEST = {
+    **dict.fromkeys(("subject", "object", "term", "x", "y"), limits.TERM),
+    **dict.fromkeys(("predicate", "premise", "hypothesis"), limits.PREDICATE),
+    **dict.fromkeys(("subject_type", "object_type", "type_x", "type_y"), limits.TYPE),
+    **dict.fromkeys(("type", "class"), limits.TYPE),
+}
 _BATCH_ROWS = 100_000
+# Printable characters below the combining marks, and dashes and quotes, are in normal form.
+_MAY_BE_UNTIDY = r"[^ -~\xa1-\u02ff\u2010-\u2027]|  |^[ ']| $|^$"
 _TRUE, _FALSE = ("true", "t", "yes", "y", "1"), ("false", "f", "no", "n", "0")
 
 Record = tuple[int, list[str]]
@@ -59,10 +68,8 @@ class Sheet:
     @staticmethod
     def of(path: Path | str, cells: pl.DataFrame, unit: str = "line") -> "Sheet":
         """Tidy the text, take off the mark that keeps it text in a spreadsheet, drop blank rows."""
-        text = pl.exclude("line").str.normalize("NFC").str.replace_all(r"\s+", " ")
-        text = text.str.strip_chars().str.replace(f"^'({SPREADSHEET_WOULD_CHANGE})", "$1")
-        cells = cells.with_columns(text.replace("", None))
-        return Sheet(path, cells.filter(pl.any_horizontal(pl.exclude("line").is_not_null())), unit)
+        cells = rewrite(cells, lambda text: text.str.contains(_MAY_BE_UNTIDY), _tidy)
+        return Sheet(path, without(cells, pl.all_horizontal(pl.exclude("line").is_null())), unit)
 
     def fitted_to(self, layout: Layout) -> "Sheet":
         """With every column of the layout. A column that has no name must be guessable."""
@@ -78,14 +85,24 @@ class Sheet:
 
     def refuse(self, is_bad: pl.Expr, column: str, cause: str, remedy: str) -> None:
         """Stop at the first bad row. `cause` follows the column's name and its value."""
-        for line, value in self.cells.filter(is_bad).select("line", column).head(1).rows():
+        for line, value in (
+            self.cells.lazy().filter(is_bad).select("line", column).head(1).collect().rows()
+        ):
             shown = f" {value[:40]!r}" if value else ""
             place = f"{self.unit} {line}"
             raise InputError(self.path, f"the {column}{shown} {cause}", remedy, place)
 
-    def refuse_empty(self, *columns: str) -> None:
+    def require(self, *columns: str) -> None:
+        """For a file of which no row may be skipped: these are filled, and no name is too long."""
         for column in columns:
             self.refuse(pl.col(column).is_null(), column, "is empty", "Fill it in")
+        for column in self.cells.drop("line").columns:
+            self.refuse_over(LONGEST.get(column, limits.FIELD), column)
+
+    def refuse_over(self, limit: limits.Limit, *columns: str) -> None:
+        for column in columns:
+            is_long = pl.col(column).str.len_bytes() > limit.most
+            self.refuse(is_long, column, f"is over {limit}", "Shorten it, or remove the row")
 
     def numbers(self, column: str, low: float, high: float, wanted: str) -> pl.Expr:
         number = pl.col(column).cast(pl.Float64, strict=False)
@@ -98,6 +115,28 @@ class Sheet:
         word = pl.col(column).str.to_lowercase()
         self.refuse(~word.is_in(_TRUE + _FALSE), column, "is no flag", "Write true or false")
         return word.is_in(_TRUE).fill_null(False)
+
+
+def rewrite(
+    cells: pl.DataFrame, is_meant: Callable[[pl.Expr], pl.Expr], new: Callable[[pl.Expr], pl.Expr]
+) -> pl.DataFrame:
+    """Change some cells of each text column. The others are not copied, nor worked on."""
+    for column in cells.drop("line"):
+        places = column.to_frame().select(is_meant(pl.first()).arg_true()).to_series()
+        if len(places):
+            changed = column[places].to_frame().select(new(pl.first())).to_series()
+            cells = cells.with_columns(column.scatter(places, changed))
+    return cells
+
+
+def without(cells: pl.DataFrame, is_meant: pl.Expr) -> pl.DataFrame:
+    """The other rows; not a copy if that is all of them."""
+    return cells.remove(is_meant) if cells.select(is_meant.any()).item() else cells
+
+
+def _tidy(text: pl.Expr) -> pl.Expr:
+    text = text.str.normalize("NFC").str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    return text.str.replace(f"^'({SPREADSHEET_WOULD_CHANGE})", "$1").replace("", None)
 
 
 def no_such_column(

@@ -6,27 +6,21 @@ import polars as pl
 
 from kb.errors import InputError
 from kb.model import Source, SourceKind
-from loaders.sheet import Layout, Sheet
-
-# Neo4j indexes keys of up to about 8,000 bytes, and a key may join a predicate and two types.
-LONGEST = {
-    **dict.fromkeys(("subject", "object", "term"), 7_000),
-    **dict.fromkeys(("predicate", "premise", "hypothesis"), 2_000),
-    **dict.fromkeys(("subject_type", "object_type", "type_x", "type_y", "type", "class"), 500),
-}
+from loaders.sheet import LONGEST, Layout, Sheet, without
 
 
 def usable_rows(sheet: Sheet, layout: Layout) -> tuple[Sheet, dict[str, int]]:
     """The rows that can be stored, and how many cannot, by reason."""
     faults = {f"no {name}": pl.col(name).is_null() for name in layout.required} | {
-        f"{name} over {LONGEST[name]:,} bytes": pl.col(name).str.len_bytes() > LONGEST[name]
+        f"{name} over {LONGEST[name]}": pl.col(name).str.len_bytes() > LONGEST[name].most
         for name in layout.names
         if name in LONGEST
     }
     cells, skipped = sheet.cells, {}
     for reason, is_faulty in faults.items():
-        if count := cells.filter(is_faulty).height:
-            cells, skipped[reason] = cells.remove(is_faulty), count
+        before, cells = cells.height, without(cells, is_faulty)
+        if cells.height < before:
+            skipped[reason] = before - cells.height
     if cells.is_empty():
         cause = f"it has no usable row{''.join(f' ({reason})' for reason in skipped)}"
         raise InputError(sheet.path, cause, f"Give rows of {', '.join(layout.required)}")

@@ -1,26 +1,36 @@
 """Reads a delimited, JSON, Parquet or Excel file, gzipped or not, into named text columns."""
 
-import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
+import pyarrow as pa
+from pyarrow import parquet
 
+from kb import limits
 from kb.errors import InputError
 from loaders.delimited import read_delimited
-from loaders.files import is_binary, is_json, json_objects, json_unit, open_bytes, opening_line
-from loaders.header import has_header, under_header
+from loaders.files import (
+    check_unpacked,
+    is_binary,
+    is_json,
+    json_objects,
+    json_unit,
+    opening_line,
+    read_bytes,
+)
 from loaders.sheet import IGNORED, Layout, Record, Sheet, no_such_column, to_frame
+from loaders.workbook import read_workbook
+
+_CELL_BYTES = 16
 
 
 def read_sheet(path: Path, layout: Layout, columns: Sequence[str] | None = None) -> Sheet:
     """Read a file. `columns` names its columns in order, in place of its header."""
     _check_columns(path, layout, columns)
     if is_binary(path):
-        with open_bytes(path) as stream:
-            content = stream.read()
-        read = _parquet if content.startswith(b"PAR1") else _workbook
-        sheet = Sheet.of(path, read(path, content, layout, columns), "row")
+        read = _parquet if next(read_bytes(path)).startswith(b"PAR1") else read_workbook
+        sheet = Sheet.of(path, read(path, layout, columns), "row")
     elif not opening_line(path):
         raise InputError(path, "it is empty", f"Give rows of {', '.join(layout.required)}")
     elif is_json(path):
@@ -28,6 +38,7 @@ def read_sheet(path: Path, layout: Layout, columns: Sequence[str] | None = None)
         sheet = Sheet.of(path, cells, json_unit(path))
     else:
         sheet = Sheet.of(path, read_delimited(path, layout, columns))
+    sheet.refuse_over(limits.FIELD, *sheet.cells.drop("line").columns)
     return sheet.fitted_to(layout)
 
 
@@ -56,50 +67,30 @@ def _json_records(path: Path, layout: Layout, columns: Sequence[str] | None) -> 
         yield number, ["" if cell is None else str(cell) for cell in cells]
 
 
-def _parquet(
-    path: Path, content: bytes, layout: Layout, columns: Sequence[str] | None
-) -> pl.DataFrame:
+def _parquet(path: Path, layout: Layout, columns: Sequence[str] | None) -> pl.DataFrame:
+    content = b"".join(read_bytes(path))
     try:
-        frame = pl.read_parquet(content)
-        names = _name_columns(path, layout, frame.columns, columns, None)
-        pairs = zip(frame.get_columns(), names, strict=False)
-        kept = {name: column.cast(pl.String) for column, name in pairs if name != IGNORED}
-    except pl.exceptions.PolarsError as error:
-        cause = f"it cannot be read as Parquet ({str(error).splitlines()[0]})"
+        about = parquet.read_metadata(pa.BufferReader(content))
+        headings = about.schema.to_arrow_schema().names
+        names = _name_columns(path, layout, headings, columns, None)
+        kept = {n: heading for heading, n in zip(headings, names, strict=False) if n != IGNORED}
+        groups = [about.row_group(index) for index in range(about.num_row_groups)]
+        sizes = (g.total_byte_size + g.num_rows * len(kept) * _CELL_BYTES for g in groups)
+        check_unpacked(path, sum(sizes))
+        cells = pl.read_parquet(content, columns=list(kept.values()))
+        cells = cells.select(cells[old].cast(pl.String).alias(new) for new, old in kept.items())
+    except (
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+        pa.ArrowException,
+        OSError,
+        UnicodeError,
+    ) as error:
+        cause = f"it cannot be read as Parquet ({str(error).strip().partition(chr(10))[0]})"
         raise InputError(path, cause, "Write it again, with flat columns") from None
-    return pl.DataFrame(kept).with_row_index("line", offset=1)
-
-
-def _workbook(
-    path: Path, content: bytes, layout: Layout, columns: Sequence[str] | None
-) -> pl.DataFrame:
-    """The one sheet that has cells, or else the one that has our header."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        grids = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
-            )
-            for name in workbook.sheet_names
-        }
-    except CalamineError as error:
-        cause = f"it cannot be read as a workbook ({error})"
-        raise InputError(path, cause, "Unpack it, or save it as .xlsx or CSV") from None
-    sheets = {name: records for name, grid in grids.items() if (records := _cells_as_text(grid))}
-    if len(sheets) > 1:
-        sheets = {name: rows for name, rows in sheets.items() if has_header(rows, layout)} or sheets
-    if len(sheets) > 1:
-        cause = f"several sheets could be meant ({', '.join(sheets)})"
-        raise InputError(path, cause, "Save each as a file of its own")
-    return under_header(path, iter(next(iter(sheets.values()), [])), layout, columns)
-
-
-def _cells_as_text(grid: Sequence[Sequence[object]]) -> list[Record]:
-    """A workbook keeps 1879 as 1879.0."""
-    rows = ([str(c).removesuffix(".0" * isinstance(c, float)) for c in row] for row in grid)
-    return [(number, row) for number, row in enumerate(rows, start=1) if any(map(str.strip, row))]
+    # A dictionary holds once the text that many rows share.
+    check_unpacked(path, sum(int(text.str.len_bytes().cast(pl.Int64).sum()) for text in cells))
+    return cells.with_row_index("line", offset=1)
 
 
 def _name_columns(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from kb.language import words
 from kb.language.predicates import attach_preposition
 from kb.language.wordnet import load_wordnet
 from kb.model import Source, SourceKind
@@ -12,6 +13,9 @@ from loaders.labels import type_name
 from loaders.sheet import Layout, Sheet
 from loaders.source import make_source, usable_rows
 from loaders.table import read_sheet
+
+_LINKS = words.PREPOSITIONS | words.PARTICLES | words.COMPOUND_PREPOSITIONS
+_MAY_MOVE = f"^(?:.:|(?:{'|'.join(sorted(_LINKS))}) )"
 
 
 def _guess_number(cells: pl.Series) -> str | None:
@@ -48,7 +52,8 @@ def read_tuples(path: Path, columns: Sequence[str] | None = None) -> Source:
 def facts_source(sheet: Sheet, kind: SourceKind, skipped: Mapping[str, int]) -> Source:
     """The facts in a sheet with some of our columns. `skipped` counts what it already lacks."""
     sheet, unusable = usable_rows(sheet.fitted_to(LAYOUT), LAYOUT)
-    facts = sheet.cells.with_columns(
+    facts = sheet.cells.select(
+        "sentence",
         type_name("subject_type"),
         type_name("object_type"),
         count=sheet.numbers("count", 0, 1e15, "a number of 0 or more").fill_null(1),
@@ -58,10 +63,38 @@ def facts_source(sheet: Sheet, kind: SourceKind, skipped: Mapping[str, int]) -> 
         end="object",
     )
     if kind == "tuples":
-        pairs, wordnet = facts.select("predicate", "object").iter_rows(), load_wordnet()
-        spellings, ends = zip(*(attach_preposition(p, o, wordnet) for p, o in pairs), strict=True)
-        facts = facts.with_columns(spelling=pl.Series(spellings), end=pl.Series(ends))
-    same = ("start", "spelling", "end", "confidence", "subject_type", "object_type", "sentence")
-    return make_source(
-        sheet, kind, facts.group_by(same).agg(pl.sum("count")), {**skipped, **unusable}
+        facts = _attach_prepositions(facts)
+    return make_source(sheet, kind, _merge_repeats(facts), {**skipped, **unusable})
+
+
+def _attach_prepositions(facts: pl.DataFrame) -> pl.DataFrame:
+    """Python sees each pair once, and only if its object opens with a word that might move."""
+    places = facts["end"].str.contains(_MAY_MOVE).arg_true()
+    if places.is_empty():
+        return facts
+    pairs, wordnet = facts["spelling", "end"][places], load_wordnet()
+    distinct = pairs.unique()
+    moved = pl.concat(
+        pl.DataFrame(
+            [attach_preposition(p, o, wordnet) for p, o in batch.iter_rows()],
+            ["new_spelling", "new_end"],
+            orient="row",
+        )
+        for batch in distinct.iter_slices()
     )
+    new = pairs.join(distinct.hstack(moved), pairs.columns, maintain_order="left")
+    return facts.with_columns(
+        facts[name].scatter(places, new[f"new_{name}"]) for name in pairs.columns
+    )
+
+
+def _merge_repeats(facts: pl.DataFrame) -> pl.DataFrame:
+    """Grouping copies the text, so it is given only the rows whose hash is not theirs alone."""
+    empty = [column.name for column in facts if column.null_count() == facts.height]
+    filled = facts.drop(empty)
+    same = filled.drop("count").columns
+    may_repeat = filled.select(same).hash_rows().is_duplicated()
+    if may_repeat.any():
+        merged = filled.filter(may_repeat).group_by(same).agg(pl.sum("count"))
+        filled = pl.concat([filled.filter(~may_repeat), merged.select(filled.columns)])
+    return filled.hstack(facts[empty].head(filled.height)) if empty else filled

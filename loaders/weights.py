@@ -15,7 +15,7 @@ LAYOUT = Layout({**PAIR, "weight": ("w", "score")}, SWAPPED, guess=lambda _: "sw
 def read_weights(path: Path) -> pl.DataFrame:
     """Columns `premise`, `hypothesis`, `swapped` and `weight`."""
     sheet = read_sheet(path, LAYOUT)
-    sheet.refuse_empty(*LAYOUT.required)
+    sheet.require(*LAYOUT.required)
     swapped = sheet.flags("swapped")
     is_repeat = ~pl.struct(*PAIR, swapped).is_first_distinct()
     sheet.refuse(is_repeat, "premise", "has this hypothesis twice", "Give each pair one weight")

@@ -34,7 +34,7 @@ Arguments = tuple[str, str]
 def read_labelled(path: Path) -> list[GoldPair]:
     """A user's own table: premise, hypothesis and label, and any of swapped, x, y and the types."""
     sheet = read_sheet(path, LAYOUT)
-    sheet.refuse_empty(*LAYOUT.required)
+    sheet.require(*LAYOUT.required)
     if sheet.cells.is_empty():
         raise InputError(path, "it has no rows", f"Give rows of {', '.join(LAYOUT.required)}")
     # A published set that was saved in another form would be read with its columns reversed.

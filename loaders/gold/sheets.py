@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kb.errors import InputError
-from loaders.delimited import records
+from loaders.delimited import split_at_tabs
 from loaders.header import under_header
 from loaders.sheet import Layout, Sheet
 
@@ -11,8 +11,8 @@ from loaders.sheet import Layout, Sheet
 def read_columns(path: Path, *names: str) -> Sheet:
     """A TSV file that has these columns in this order, with no cell empty."""
     layout = Layout(dict.fromkeys(names, ()))
-    sheet = Sheet.of(path, under_header(path, records(path, "\t", is_quoted=False), layout, names))
-    sheet.refuse_empty(*names)
+    sheet = Sheet.of(path, under_header(path, split_at_tabs(path), layout, names))
+    sheet.require(*names)
     if sheet.cells.is_empty():
         raise InputError(path, "it is empty", f"Give rows of {', '.join(names)}")
     return sheet

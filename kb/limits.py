@@ -1,0 +1,41 @@
+"""The most that kb accepts of any input. Each limit is well above real use."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+
+    def __str__(self) -> str:
+        return f"{self.most:,} {self.unit}"
+
+
+# Neo4j indexes keys of up to about 8,000 bytes, and a key may join a predicate and two types.
+TERM = Limit(7_000, "bytes")
+PREDICATE = Limit(2_000, "bytes")
+TYPE = Limit(500, "bytes")
+
+FIELD = Limit(131_072, "bytes")
+ROW = Limit(1_000_000, "bytes")
+COLUMNS = Limit(1_000, "columns")
+LINE = Limit(50_000_000, "bytes")
+JSON_DOCUMENT = Limit(200_000_000, "bytes")
+NESTING = Limit(100, "levels")
+SHEET = Limit(20_000_000, "cells")
+SENTENCE = Limit(1_000, "words")
+
+UNPACKED = Limit(50_000_000, "bytes")
+PACKING = Limit(200, "times its size")
+
+STATEMENT = Limit(100_000, "characters")
+CALL = Limit(100_000, "bytes")
+
+_STEPS = dict.fromkeys(("(", "[", "{", "<<"), 1) | dict.fromkeys((")", "]", "}", ">>"), -1)
+
+
+def is_too_deep(tokens: Iterable[str]) -> bool:
+    """Whether the brackets among the tokens nest past the limit."""
+    return any(depth > NESTING.most for depth in accumulate(_STEPS.get(t, 0) for t in tokens))
