@@ -45,6 +45,11 @@ class Table:
             return f"(x:{self})"
         return f"(a:{self.ends[0]})-[x:{self}]->(b:{self.ends[1]})"
 
+    @property
+    def selection(self) -> list[str]:
+        """The Cypher that returns each property of `x` under its own name."""
+        return [f"x.`{name}` AS `{name}`" for name in self.properties]
+
     def frame(self, rows: Any = None) -> pl.DataFrame:
         """A frame of this table from rows in its column order; with none, an empty one."""
         return pl.DataFrame(rows, schema=self.schema, orient="row")
@@ -186,7 +191,7 @@ EDGES = (
 TABLES = NODES + EDGES
 INDEXES = ((TERM, "key"), (PREDICATE, "normal_form"))
 
-Tables = Mapping[Table, pl.DataFrame]
+Tables = Mapping[Table, pl.LazyFrame]
 
 
 def joined_key(*columns: str) -> pl.Expr:

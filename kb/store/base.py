@@ -1,7 +1,7 @@
 """What a store must do, and what both stores do in the same way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -18,7 +18,7 @@ from kb.store.statements import parameters_of, read_statement
 
 T = TypeVar("T")
 Row = dict[str, Any]
-Reader = Callable[[Table], pl.DataFrame]
+Reader = Callable[[Table], pl.LazyFrame]
 Fetched = tuple[list[str], list[list[Any]]]
 """Column names, and rows."""
 
@@ -49,7 +49,8 @@ class Store(ABC):
         """The newest generation's `KbMeta` node, if there is one."""
 
     @abstractmethod
-    def _frame(self, statement: str, table: Table) -> pl.DataFrame: ...
+    def _parts(self, table: Table) -> Iterator[pl.DataFrame]:
+        """A table's rows. The edges that start at one node are all in one part."""
 
     @abstractmethod
     def _fetch(self, statement: str, parameters: Row, count: int, seconds: float) -> Fetched | None:
@@ -135,22 +136,33 @@ class Store(ABC):
 
     def read(self, table: Table) -> pl.DataFrame:
         """All rows of a table, in the schema's order."""
-        if self.generation() is None:
-            return table.frame()
-        columns = [f"x.`{name}` AS `{name}`" for name in table.properties]
-        if table.ends:
-            start, end = table.ends
-            columns = [f"a.{start.key} AS `start`", f"b.{end.key} AS `end`", *columns]
-        statement = f"MATCH {table.pattern} RETURN {', '.join(columns)}"
-        return table.conform(self._frame(statement, table))
+        rows = pl.concat([table.frame(), *self.parts(table)], rechunk=False)
+        return rows if rows.to_series().is_sorted() else table.conform(rows)
 
-    def publish(self, tables: Tables, stored: Reader, progress: Progress = silent) -> None:
+    def parts(self, table: Table) -> Iterator[pl.DataFrame]:
+        """All rows of a table, a part at a time, for one that need not fit in memory."""
+        if self.generation() is not None:
+            yield from map(table.conform, self._parts(table))
+
+    def publish(
+        self,
+        tables: Mapping[Table, pl.DataFrame | pl.LazyFrame],
+        stored: Callable[[Table], pl.DataFrame | pl.LazyFrame],
+        progress: Progress = silent,
+    ) -> None:
         """Replace these tables and keep the others, all at once, while `writing`.
 
         `stored` is `read`, or a cache of it. No edge may be left without its ends.
         """
         meta = META.frame([("kb", FORMAT_VERSION, uuid4().hex)])
-        self._replace({META: meta, **tables}, stored, progress)
+        scans = {table: rows.lazy() for table, rows in {META: meta, **tables}.items()}
+        self._replace(scans, lambda table: stored(table).lazy(), progress)
+
+    def _whole(self, table: Table) -> str:
+        """The statement that returns a table's rows."""
+        ends = zip("ab", table.ends, ("start", "end"), strict=False)
+        columns = [f"{node}.{nodes.key} AS `{column}`" for node, nodes, column in ends]
+        return f"MATCH {table.pattern} RETURN {', '.join(columns + table.selection)}"
 
     def _look_up(self, statement: str, parameters: Row) -> list[Row]:
         return self.run(statement, parameters)

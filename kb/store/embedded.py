@@ -25,6 +25,7 @@ from kb.progress import Progress
 from kb.schema import Table, Tables
 from kb.store.base import Fetched, Reader, Row, Store
 from kb.store.embedded_plans import FEW_KEYS, plan_for_keys
+from kb.store.embedded_reads import PART_ROWS, read_parts
 from kb.store.embedded_writes import connect, write_generation
 
 _POINTER, _LOCK = "kb-current.json", "kb-writer.lock"
@@ -97,7 +98,7 @@ class EmbeddedStore(Store):
         self._check_format(pointer["format_version"])
         try:
             file = self._file(pointer["generation"])
-            self._connection = self._opened.enter_context(connect(file, read_only=True))
+            self._connection = self._opened.enter_context(connect(file, "query"))
         except RuntimeError:
             # A writer may have just replaced the file; only a pointer that stands is an error.
             if self._read_pointer() == pointer:
@@ -105,12 +106,20 @@ class EmbeddedStore(Store):
         else:
             self._pointer = pointer
 
-    def _frame(self, statement: str, table: Table) -> pl.DataFrame:
-        with self._errors("read"), closing(self._execute(statement, {})) as result:
-            return result.get_as_pl()
+    def _parts(self, table: Table) -> Iterator[pl.DataFrame]:
+        with self._errors("read"):
+            if (count := self.count(table)) <= PART_ROWS:
+                with closing(self._execute(self._whole(table), {})) as result:
+                    rows = result.get_as_pl()
+                yield rows
+            else:
+                # The open connection would keep a large table's pages for as long as it lives.
+                assert self._pointer is not None
+                with connect(self._file(self._pointer["generation"]), "scan") as connection:
+                    yield from read_parts(connection, table, count)
 
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
-        pointer = tables[schema.META].drop("id").row(0, named=True)
+        pointer = tables[schema.META].drop("id").collect().row(0, named=True)
         file, current = self._file(pointer["generation"]), self.generation()
         with self._errors("write"):
             write_generation(

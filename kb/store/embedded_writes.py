@@ -1,15 +1,19 @@
 """Writes one generation's Ladybug file, which nothing reads until it is whole."""
 
+import ctypes
 import os
 import shutil
+import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import ladybug
 import polars as pl
+import pyarrow as pa
 
 from kb import schema
 from kb.progress import Progress, track
@@ -25,14 +29,18 @@ _COLUMN_TYPES = {
     schema.BYTES: "BLOB",
 }
 # Ladybug's defaults are 80% of memory and 8 TB of address space for each open database.
-_BUFFER_BYTES, _MAX_FILE_BYTES = 2 << 30, 32 << 30
+_BUFFER_BYTES = {"query": 2 << 30, "scan": 256 << 20, "write": 3 << 30}
+_MAX_FILE_BYTES = 64 << 30
+# COPY holds every edge twice, and cannot spill text to disk. So a large table goes in several
+# loads, as few as fit: each one rewrites what is already stored at the edges' far ends.
+_LOAD_BYTES, _BYTES_PER_VALUE, _BATCH_ROWS = 768 << 20, 16, 50_000
 
 
 @contextmanager
-def connect(file: Path, *, read_only: bool) -> Iterator[ladybug.Connection]:
-    sizes: Row = {"buffer_pool_size": _BUFFER_BYTES, "max_db_size": _MAX_FILE_BYTES}
+def connect(file: Path, to: Literal["query", "scan", "write"]) -> Iterator[ladybug.Connection]:
+    sizes: Row = {"buffer_pool_size": _BUFFER_BYTES[to], "max_db_size": _MAX_FILE_BYTES}
     with (
-        closing(ladybug.Database(file, read_only=read_only, **sizes)) as database,
+        closing(ladybug.Database(file, read_only=to != "write", **sizes)) as database,
         closing(ladybug.Connection(database)) as connection,
     ):
         # Cached plans have given stale results.
@@ -47,22 +55,31 @@ def write_generation(
 
     Its tables are dropped and written again there, since deleting rows has corrupted files.
     """
-    written, dropped, counts = _affected(tables), [], {}
+    written, dropped, counts = _affected(tables), [], Counter[Table]()
     if current is None or schema.FACT in written:
         written = list(schema.TABLES)
     else:
         shutil.copyfile(current, file)
         dropped = [f"DROP TABLE {name}" for name in dict.fromkeys(map(str, reversed(written)))]
-    with connect(file, read_only=False) as connection:
+    with ExitStack() as opened:
+        connection = opened.enter_context(connect(file, "write"))
         if dropped:
             # The checkpoint frees the old tables' pages for the new ones.
             connection.execute("; ".join([*dropped, "CHECKPOINT"]))
-        for statement in _definitions(written):
+        for statement in definitions(written):
             connection.execute(statement)
+        held = 0
         for table in track(written, "Publishing", progress):
-            frame = tables[table] if table in tables else stored(table)
-            counts[table] = frame.height
-            _copy(connection, table, frame)
+            for load in _loads(tables[table] if table in tables else stored(table)):
+                if held and held + _weight(load) > _LOAD_BYTES // 2:
+                    # Only closing frees the earlier loads' rows and pages.
+                    connection.execute("CHECKPOINT")
+                    opened.close()
+                    _return_freed_memory()
+                    connection, held = opened.enter_context(connect(file, "write")), 0
+                held += _weight(load)
+                counts[table] += load.num_rows
+                copy(connection, table, load)
         for table, key in schema.INDEXES:
             if table in written:
                 connection.execute(f"CREATE ART INDEX {table}_{key} FOR (n:{table}) ON (n.{key})")
@@ -76,7 +93,7 @@ def _affected(tables: Tables) -> list[Table]:
     return [table for table in schema.TABLES if table.name in names]
 
 
-def _definitions(tables: Sequence[Table]) -> Iterator[str]:
+def definitions(tables: Sequence[Table]) -> Iterator[str]:
     for name, group in groupby(tables, str):
         first, *others = group
         columns = [
@@ -89,16 +106,38 @@ def _definitions(tables: Sequence[Table]) -> Iterator[str]:
             yield f"CREATE NODE TABLE {name}({', '.join(columns)}, PRIMARY KEY({first.key}))"
 
 
-def _copy(connection: ladybug.Connection, table: Table, frame: pl.DataFrame) -> None:
-    if frame.height:
-        # Two threads that fill a node table's key index can deadlock.
-        connection.set_max_threads_for_exec((os.cpu_count() or 1) if table.ends else 1)
-        ends = "(from='{}', to='{}')".format(*table.ends) if table.ends else ""
-        connection.execute(f"COPY {table.name} FROM $rows {ends}", {"rows": frame.to_arrow()})
+def copy(connection: ladybug.Connection, table: Table, rows: pa.Table) -> None:
+    # Two threads that fill a node table's key index can deadlock. Each thread has its own buffers.
+    connection.set_max_threads_for_exec(min(os.cpu_count() or 1, 4) if table.ends else 1)
+    ends = "(from='{}', to='{}')".format(*table.ends) if table.ends else ""
+    connection.execute(f"COPY {table.name} FROM $rows {ends}", {"rows": rows})
+
+
+def _loads(rows: pl.LazyFrame) -> Iterator[pa.Table]:
+    batches: list[pa.Table] = []
+    for batch in rows.collect_batches(chunk_size=_BATCH_ROWS):
+        if batch.height:
+            batches.append(batch.to_arrow())
+        if sum(map(_weight, batches)) >= _LOAD_BYTES:
+            yield pa.concat_tables(batches)
+            batches = []
+    if batches:
+        yield pa.concat_tables(batches)
+
+
+def _weight(rows: pa.Table) -> int:
+    return int(rows.nbytes + rows.num_rows * rows.num_columns * _BYTES_PER_VALUE)
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what Ladybug's threads have freed, a gigabyte after a large load."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _verify(file: Path, counts: dict[Table, int]) -> None:
-    with connect(file, read_only=True) as connection:
+    with connect(file, "scan") as connection:
         for table, expected in counts.items():
             result: Any = connection.execute(f"MATCH {table.pattern} RETURN count(*)")
             if result.get_all() != [[expected]]:

@@ -27,7 +27,7 @@ from kb.store.base import Fetched, Reader, Row, Store
 T = TypeVar("T")
 
 _SCHEMES = {"bolt", "bolt+s", "bolt+ssc", "neo4j", "neo4j+s", "neo4j+ssc"}
-_ONE_TRANSACTION_ROWS = 200_000
+_ONE_TRANSACTION_ROWS, _PAGE_NODES = 200_000, 5_000
 
 
 class Neo4jStore(Store):
@@ -103,12 +103,26 @@ class Neo4jStore(Store):
         rows = self.query("generation")
         return rows[0] if rows else None
 
-    def _frame(self, statement: str, table: Table) -> pl.DataFrame:
-        def collect(result: neo4j.Result) -> pl.DataFrame:
-            batches = iter(lambda: list(map(tuple, result.fetch(writes.BATCH_ROWS))), [])
-            return pl.concat([table.frame(), *map(table.frame, batches)])
-
-        return self._execute(statement, {}, neo4j.RoutingControl.READ, collect)
+    def _parts(self, table: Table) -> Iterator[pl.DataFrame]:
+        """A page of nodes, or their edges, comes as one record: the driver is slow for each."""
+        nodes, after = table.ends[0] if table.ends else table, None
+        values = [f"x.`{name}`" for name in table.properties]
+        match = "UNWIND page AS x"
+        if table.ends:
+            values = [f"a.{nodes.key}", f"b.{table.ends[1].key}", *values]
+            match = f"UNWIND page AS a MATCH {table.pattern}"
+        while True:
+            (page,) = self.run(
+                f"MATCH (n:{nodes}) WHERE n.{nodes.key} {'>=' if after is None else '>'} $after "
+                f"WITH n ORDER BY n.{nodes.key} LIMIT {_PAGE_NODES} WITH collect(n) AS page "
+                f"RETURN size(page) AS size, last(page).{nodes.key} AS last, "
+                f"COLLECT {{ {match} RETURN [{', '.join(values)}] }} AS rows",
+                {"after": after or ""},
+            )
+            yield table.frame(page["rows"])
+            if page["size"] < _PAGE_NODES:
+                return
+            after = page["last"]
 
     def _fetch(self, statement: str, parameters: Row, count: int, seconds: float) -> Fetched | None:
         with self._errors():
@@ -122,13 +136,15 @@ class Neo4jStore(Store):
                 raise
 
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
-        changes = writes.differences({table: stored(table) for table in tables}, tables)
+        changes = writes.differences(
+            {t: stored(t).collect() for t in tables}, {t: r.collect() for t, r in tables.items()}
+        )
         if sum(write.rows.height for write in changes) <= _ONE_TRANSACTION_ROWS:
             with self._transaction() as transaction:
                 for statement, rows in track(changes, "Publishing", progress):
                     transaction.run(statement, rows=rows.rows()).consume()
         else:
-            whole = {t: tables[t] if t in tables else stored(t) for t in schema.TABLES}
+            whole = {t: (tables[t] if t in tables else stored(t)).collect() for t in schema.TABLES}
             for statement, rows in track(writes.staging(whole), "Publishing", progress):
                 with self._transaction() as transaction:
                     transaction.run(statement, rows=rows.rows()).consume()

@@ -1,12 +1,14 @@
 """The Cypher that writes our tables to Neo4j, as statements with their batches of rows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
 from kb import schema
-from kb.schema import Table, Tables
+from kb.schema import Table
+
+Tables = Mapping[Table, pl.DataFrame]
 
 BATCH_ROWS, _BATCH_BYTES = 10_000, 8 << 20
 LOCK, RETIRED = "KbLock", "KbRetired"
