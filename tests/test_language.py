@@ -1,8 +1,9 @@
+import polars as pl
 import pytest
 
 from kb.errors import KbError
 from kb.language.predicates import attach_preposition, name_predicates, parse
-from kb.language.terms import find_heads, guess_head
+from kb.language.terms import Head, describe_terms, guess_head
 from kb.language.wordnet import WordNet
 from kb.language.wordnet_import import import_wordnet
 
@@ -82,8 +83,8 @@ def test_heads_and_types(wordnet):
         "it": None,
         "that the sky is blue": None,
     }
-    heads = find_heads(expected, wordnet)
-    types = {term: head.types(wordnet).pop() for term, head in heads.items()}
+    terms = describe_terms(pl.Series(list(expected)), wordnet).drop_nulls()
+    types = {term: Head(*head).types(wordnet).pop() for term, _, *head in terms.rows()}
     assert {term: types.get(term) for term in expected} == expected
 
 

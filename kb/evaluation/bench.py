@@ -90,7 +90,7 @@ class Bench:
 
     @cached_property
     def corpus(self) -> Corpus:
-        tables = self.tables[schema.FACT], self.terms, self.tables[schema.PREDICATE]
+        tables = self.tables[schema.FACT].lazy(), self.terms.lazy(), self.tables[schema.PREDICATE]
         return select_corpus(*tables, self.settings.max_predicates, self.wordnet)
 
     @cached_property

@@ -137,8 +137,10 @@ def name_predicates(
         schema_names[normal[spelling]].add(plain_words(spelling))
 
     def name(spelling: str, form: str) -> str:
-        stands_apart = len(schema_names[form]) > 1 or form not in in_text
-        return plain_words(spelling) if spelling in of_schema and stands_apart else form
+        stands_apart = spelling in of_schema and (
+            len(schema_names[form]) > 1 or form not in in_text
+        )
+        return plain_words(spelling) if stands_apart else form
 
     return {spelling: Predicate(name(spelling, form), form) for spelling, form in normal.items()}
 

@@ -1,8 +1,9 @@
 """What a term is about: its look-up key, its head noun and that noun's senses."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
+
+import polars as pl
 
 from kb.language import words
 from kb.language.wordnet import WordNet
@@ -13,6 +14,10 @@ _PHRASE_ENDS = words.PREPOSITIONS | words.CLAUSE_OPENERS | set(";:")
 _LIST_MARKS = words.CONJUNCTIONS | {","}
 _LONGEST_COMPOUND = 3
 _SENSES_WITH_CLASSES = 3
+_TERMS_AT_ONCE = 100_000
+_READINGS = pl.Schema(
+    {"key": str, "word": str, "is_lower": bool, "common": str, "proper": str, "is_name": bool}
+)
 
 
 class Head(NamedTuple):
@@ -50,20 +55,22 @@ def is_pronoun(term: str) -> bool:
     return term.lower() in words.PRONOUNS and (len(term) == 1 or not term.isupper())
 
 
-def find_heads(terms: Iterable[str], wordnet: WordNet) -> dict[str, Head]:
-    """The head of each term that has one.
+def describe_terms(names: pl.Series, wordnet: WordNet) -> pl.DataFrame:
+    """Each term's `name` and `key`, and its `head` and `is_name` if it has a head.
 
     A capitalised word is a name unless some term has it in lower case, so that Bob Stone is no
     stone. A name has a head only if WordNet knows it as a name.
     """
-    phrases = {term: _noun_phrase(term, wordnet) for term in terms}
-    common = {phrase[-1] for phrase in phrases.values() if phrase and phrase[-1].islower()}
-    heads = {
-        term: _head(term, phrase, phrase[-1].lower() not in common, wordnet)
-        for term, phrase in phrases.items()
-        if phrase
-    }
-    return {term: head for term, head in heads.items() if head}
+    readings = pl.concat(
+        pl.DataFrame([_read(term, wordnet) for term in some.to_list()], _READINGS, orient="row")
+        for some in (
+            names.slice(at, _TERMS_AT_ONCE) for at in range(0, len(names) + 1, _TERMS_AT_ONCE)
+        )
+    )
+    is_common = pl.col("word").is_in(pl.col("word").filter("is_lower").unique().implode())
+    head = pl.when(is_common).then("common").otherwise("proper")
+    is_name = pl.when(head.is_not_null()).then(~is_common & pl.col("is_name"))
+    return readings.with_columns(name=names).select("name", "key", head=head, is_name=is_name)
 
 
 def guess_head(term: str, wordnet: WordNet) -> Head | None:
@@ -71,9 +78,20 @@ def guess_head(term: str, wordnet: WordNet) -> Head | None:
     phrase = _noun_phrase(term, wordnet)
     if not phrase:
         return None
-    is_name = not phrase[-1].islower()
-    head = _head(term, phrase, is_name, wordnet)
-    return head or (_head(term, phrase, False, wordnet) if len(phrase) == 1 else None)
+    key, is_name = term_key(term), not phrase[-1].islower()
+    head = _head(term, key, phrase, is_name, wordnet)
+    return head or (_head(term, key, phrase, False, wordnet) if len(phrase) == 1 else None)
+
+
+def _read(term: str, wordnet: WordNet) -> tuple[str | bool | None, ...]:
+    """A row of `_READINGS`: the phrase's last word, and the head if that is common and if not."""
+    key, phrase = term_key(term), _noun_phrase(term, wordnet)
+    if not phrase:
+        return key, None, False, None, None, None
+    is_lower = phrase[-1].islower()
+    common = _head(term, key, phrase, False, wordnet)
+    proper = None if is_lower else _head(term, key, phrase, True, wordnet)
+    return key, phrase[-1].lower(), is_lower, common and common.noun, *(proper or (None, None))
 
 
 def _noun_phrase(term: str, wordnet: WordNet) -> list[str]:
@@ -100,10 +118,9 @@ def _ends_phrase(word: str, previous: str, wordnet: WordNet) -> bool:
     return word in _PHRASE_ENDS
 
 
-def _head(term: str, phrase: list[str], is_name: bool, wordnet: WordNet) -> Head | None:
+def _head(term: str, key: str, phrase: list[str], is_name: bool, wordnet: WordNet) -> Head | None:
     if is_pronoun(term):
         return Head("someone") if term.lower() in words.PERSONAL_PRONOUNS else None
-    key = term_key(term)
     if is_name:
         name = Head(key, is_name=True)
         return name if name.senses(wordnet) else None
@@ -111,8 +128,6 @@ def _head(term: str, phrase: list[str], is_name: bool, wordnet: WordNet) -> Head
     for ending in (key, *(" ".join(lowered[start:]) for start in range(len(lowered)))):
         if nouns := wordnet.lemmas(ending, "n"):
             # "good" and "more" are nouns too, but hardly ever at the end of an argument.
-            is_modifier = ending in words.PRONOUNS or any(
-                wordnet.is_mostly(ending, p) for p in "ar"
-            )
-            return None if is_modifier else Head(nouns[0])
+            is_modifier = wordnet.is_mostly(ending, "a") or wordnet.is_mostly(ending, "r")
+            return None if is_modifier or ending in words.PRONOUNS else Head(nouns[0])
     return None

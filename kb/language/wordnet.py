@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +12,14 @@ import polars as pl
 from kb.errors import KbError
 
 CLASS_DEPTH = 4
+_WORDS_REMEMBERED = 200_000
 _SHIPPED = Path(__file__).parents[1] / "data" / "wordnet"
 _SUFFIXES = {
     "n": [("s", ""), ("es", ""), ("ies", "y"), ("men", "man")],
     "a": [("er", ""), ("er", "e"), ("est", ""), ("est", "e")],
     "v": [("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
 }
+_ENDINGS = {pos: tuple(suffix for suffix, _ in rules) for pos, rules in _SUFFIXES.items()}
 
 
 class Usage(NamedTuple):
@@ -37,6 +39,7 @@ class WordNet:
         self.frequencies = cache(self._frequencies)
         self.senses = cache(self._senses)
         self.classes = cache(self._classes)
+        self.is_mostly = lru_cache(_WORDS_REMEMBERED)(self._is_mostly)
 
     def lemmas(self, word: str, pos: str) -> list[str]:
         """The nouns, verbs or adjectives that a word may be a form of, the commonest first.
@@ -47,21 +50,18 @@ class WordNet:
         known = self.frequencies(pos)
         stems = [word, *self._irregular.get((pos, word), ())]
         # "seed" is a verb itself and no form of "see"; "founded" and "leaves" need the rules.
-        if pos != "v" or len(stems) > 1 or word not in known:
+        may_be_regular = pos != "v" or len(stems) > 1 or word not in known
+        if may_be_regular and word.endswith(_ENDINGS[pos]) and not word.endswith("ss"):
             stems += [
                 word.removesuffix(suffix) + ending
                 for suffix, ending in _SUFFIXES[pos]
-                if word.endswith(suffix) and not word.endswith("ss")
+                if word.endswith(suffix)
             ]
-        return sorted(dict.fromkeys(s for s in stems if s in known), key=lambda s: -known[s])
+        found = list(filter(known.__contains__, stems))
+        return sorted(dict.fromkeys(found), key=lambda s: -known[s]) if len(found) > 1 else found
 
     def irregular_forms(self, verb: str) -> list[str]:
         return self._inflections.get(verb, [])
-
-    def is_mostly(self, word: str, pos: str) -> bool:
-        """Whether a base form is used as this part of speech more than as any other."""
-        own = self.frequencies(pos).get(word, 0)
-        return own > max(self.frequencies(other).get(word, 0) for other in "nvar" if other != pos)
 
     def is_proper(self, noun: str, synset: int) -> bool:
         """Whether the noun is written with a capital in this sense."""
@@ -88,6 +88,11 @@ class WordNet:
         """Pairs of opposite words, in both orders."""
         pairs = self._table("antonyms").select("lemma", "antonym").rows()
         return frozenset(pairs) | {(b, a) for a, b in pairs}
+
+    def _is_mostly(self, word: str, pos: str) -> bool:
+        """Whether a base form is used as this part of speech more than as any other."""
+        own = self.frequencies(pos).get(word, 0)
+        return own > max(self.frequencies(other).get(word, 0) for other in "nvar" if other != pos)
 
     def _frequencies(self, pos: str) -> dict[str, int]:
         """Each lemma's count in WordNet's tagged corpus, plus one for each of its senses."""

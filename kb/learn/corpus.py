@@ -7,6 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from kb import schema
+from kb.language import words
 from kb.language.predicates import Phrase, parse, readings
 from kb.language.sentences import Wording, wording
 from kb.language.terms import is_pronoun
@@ -49,15 +50,15 @@ class Corpus:
 
 
 def select_corpus(
-    facts: pl.DataFrame,
-    terms: pl.DataFrame,
+    facts: pl.LazyFrame,
+    terms: pl.LazyFrame,
     predicates: pl.DataFrame,
     budget: int,
     wordnet: WordNet,
 ) -> Corpus:
     kept = best_supported(predicates, budget).sort("name")
-    nodes = kept.select(predicate="name", node=pl.int_range(pl.len()))
-    arguments = _arguments(facts, terms)
+    nodes = kept.select(predicate="name", node=pl.int_range(pl.len())).lazy()
+    arguments = _arguments(facts, terms).lazy()
     tuples = (
         facts.with_columns(weight=pl.col("count") * pl.col("confidence").fill_null(1))
         .filter(pl.col("weight") > 0)
@@ -66,7 +67,7 @@ def select_corpus(
         .join(arguments.select(end="name", y="id"), on="end", how="left", maintain_order="left")
     )
     columns = "node", "start", "end", "x", "y", "weight", "subject_type", "object_type"
-    return Corpus(kept, tuples.select(columns), wordnet)
+    return Corpus(kept, tuples.select(columns).collect(), wordnet)
 
 
 def corpus_of_spellings(spellings: Sequence[str], wordnet: WordNet) -> Corpus:
@@ -84,11 +85,13 @@ def best_supported(rows: pl.DataFrame, budget: int) -> pl.DataFrame:
     return kept if kept.height else ranked.head(budget)
 
 
-def _arguments(facts: pl.DataFrame, terms: pl.DataFrame) -> pl.DataFrame:
+def _arguments(facts: pl.LazyFrame, terms: pl.LazyFrame) -> pl.DataFrame:
     """An id for each term's key. A key seen once can match nothing, so its head stands in."""
-    uses = pl.concat([facts["start"], facts["end"]]).alias("name").value_counts()
-    terms = terms.join(uses, on="name", maintain_order="left")
-    terms = terms.filter(~pl.Series([is_pronoun(name) for name in terms["name"]], dtype=pl.Boolean))
+    mentions = pl.concat(facts.select(name=end) for end in ("start", "end"))
+    may_be_pronouns = terms.filter(pl.col("name").str.to_lowercase().is_in(words.PRONOUNS))
+    pronouns = list(filter(is_pronoun, may_be_pronouns.select("name").collect()["name"]))
+    uses = mentions.group_by("name").len("count").remove(pl.col("name").is_in(pronouns))
     is_unique = pl.col("count").sum().over("key") == 1
     argument = pl.when(is_unique).then(pl.coalesce("head", "key")).otherwise("key")
-    return terms.select("name", id=argument.rank("dense").cast(pl.Int64))
+    used = terms.join(uses, on="name").collect()
+    return used.select("name", id=argument.rank("dense").cast(pl.Int64))

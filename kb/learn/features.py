@@ -23,7 +23,7 @@ class Features:
 
     def __init__(self, typed: TypedCorpus) -> None:
         self._typed = typed
-        views, height = typed.contexts.views, 2 * typed.nodes.height
+        views, height = typed.contexts.views(), 2 * typed.nodes.height
         rows = views["row"].to_numpy()
 
         # A unary predicate is one slot with its type, whatever the type of the other slot.

@@ -1,12 +1,15 @@
 """Gives terms their types, which are coarse and few, and their semantic classes."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import polars as pl
 
 from kb.language.terms import Head
 from kb.language.wordnet import WordNet
 from kb.schema import UNTYPED
+
+Frame = TypeVar("Frame", pl.DataFrame, pl.LazyFrame)
 
 # The `source` of labels that no file gave. A user's source is an absolute path or an address.
 FROM_FACTS, FROM_SPELLING, FROM_WORDNET, FROM_CBC, FROM_TYPES, BY_DEFAULT = DERIVED = (
@@ -21,7 +24,7 @@ FROM_FACTS, FROM_SPELLING, FROM_WORDNET, FROM_CBC, FROM_TYPES, BY_DEFAULT = DERI
 
 def assign_types(
     terms: pl.DataFrame,
-    facts: pl.DataFrame,
+    facts: pl.LazyFrame,
     given: pl.DataFrame,
     wordnet: WordNet,
 ) -> pl.DataFrame:
@@ -30,12 +33,12 @@ def assign_types(
         facts.select(start=term, end=label, source=pl.lit(FROM_FACTS)).drop_nulls()
         for term, label in (("start", "subject_type"), ("end", "object_type"))
     )
-    own = _spread_over_spellings(pl.concat([given, in_facts.unique()]), terms)
+    own = _spread_over_spellings(pl.concat([given, in_facts.unique().collect()]), terms)
     untyped = terms.select(start="name", end=pl.lit(UNTYPED), source=pl.lit(BY_DEFAULT))
     return _first_that_has(own, _look_up(terms, Head.types, wordnet), untyped)
 
 
-def given(labels: pl.DataFrame) -> pl.DataFrame:
+def given(labels: Frame) -> Frame:
     """The types or classes that came from a user's file."""
     return labels.filter(~pl.col("source").is_in(DERIVED))
 

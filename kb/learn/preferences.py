@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 import numpy as np
 import polars as pl
@@ -11,6 +13,8 @@ from kb.learn.corpus import Corpus
 from kb.learn.sparse import count_matrix, rank_in_row, row_of_entry, with_values
 from kb.settings import PreferenceSettings
 
+_TUPLES_AT_ONCE = 500_000
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -18,6 +22,9 @@ class Counts:
 
     frequency: Matrix
     support: Matrix
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.frequency + other.frequency, self.support + other.support)
 
 
 @dataclass(frozen=True)
@@ -49,15 +56,25 @@ class Preferences:
 
 def count_preferences(corpus: Corpus, memberships: pl.DataFrame) -> Preferences:
     """Count classes for each predicate. A word's count is split evenly over its classes."""
-    members = memberships.select("start", "end").unique().sort("start", "end")
-    terms, classes = members["start"].unique().sort(), members["end"].unique().sort()
+    members = memberships.select("start", "end")
+    terms, classes = members["start"].unique(), members["end"].unique().sort()
     term_ids, class_ids = _positions(members["start"], terms), _positions(members["end"], classes)
     # The last row is empty, and stands for every term that has no class.
-    shares = count_matrix(term_ids, class_ids, 1 / np.bincount(term_ids)[term_ids], len(terms) + 1)
+    is_member = count_matrix(term_ids, class_ids, np.ones(len(term_ids)), len(terms) + 1)
+    shares = with_values(is_member, 1 / np.diff(is_member.indptr)[row_of_entry(is_member)])
 
     tuples, size = corpus.tuples, corpus.predicates.height
     nodes, weights = tuples["node"].to_numpy(), tuples["weight"].to_numpy()
-    x, y = (shares[_positions(tuples[end], terms)] for end in ("start", "end"))
+    x, y = (_positions(tuples[end], terms) for end in ("start", "end"))
+    blocks = np.array_split(np.argsort(nodes, kind="stable"), len(nodes) // _TUPLES_AT_ONCE + 1)
+    parts = (_count(nodes[b], weights[b], shares[x[b]], shares[y[b]], size) for b in blocks)
+    of_x, of_y, joint = reduce(lambda sums, part: list(map(add, sums, part)), parts)
+    return Preferences(classes, of_x, of_y, joint, np.bincount(nodes, weights, size).astype(float))
+
+
+def _count(nodes: Ints, weights: Floats, x: Matrix, y: Matrix, size: int) -> list[Counts]:
+    """The counts of x, of y and of both. Those matrices have each tuple's shares of classes."""
+    classes = x.shape[1]
 
     def counts(tuple_ids: Ints, columns: np.ndarray, share: Floats, width: int) -> Counts:
         rows, values = nodes[tuple_ids], (share * weights[tuple_ids], np.ones(len(share)))
@@ -67,14 +84,12 @@ def count_preferences(corpus: Corpus, memberships: pl.DataFrame) -> Preferences:
     x_tuples = row_of_entry(x)
     beside = y[x_tuples]
     x_entries = row_of_entry(beside)
-    pairs = x.indices[x_entries].astype(np.int64) * len(classes) + beside.indices
-    return Preferences(
-        classes,
-        counts(x_tuples, x.indices, x.data, len(classes)),
-        counts(row_of_entry(y), y.indices, y.data, len(classes)),
-        counts(x_tuples[x_entries], pairs, x.data[x_entries] * beside.data, len(classes) ** 2),
-        np.bincount(nodes, weights, size).astype(float),
-    )
+    pairs = x.indices[x_entries].astype(np.int64) * classes + beside.indices
+    return [
+        counts(x_tuples, x.indices, x.data, classes),
+        counts(row_of_entry(y), y.indices, y.data, classes),
+        counts(x_tuples[x_entries], pairs, x.data[x_entries] * beside.data, classes**2),
+    ]
 
 
 def independent_model(
@@ -124,5 +139,6 @@ def _ranked(predicates: pl.Series, columns: Mapping[str, object]) -> pl.DataFram
 
 def _positions(values: pl.Series, among: pl.Series) -> Ints:
     """Each value's position, or one past the end."""
-    ids = values.replace_strict(among, range(len(among)), default=len(among), return_dtype=pl.Int64)
-    return ids.cast(pl.Int64).to_numpy()
+    places = among.to_frame("value").with_row_index()
+    found = values.to_frame("value").join(places, on="value", how="left", maintain_order="left")
+    return found["index"].fill_null(len(among)).cast(pl.Int64).to_numpy()

@@ -9,9 +9,8 @@ from scipy.sparse import hstack
 from scipy.special import xlogy
 
 from kb.arrays import Floats, Ints, Matrix, Pairs
+from kb.learn.shared_sums import shared_sums
 from kb.learn.sparse import count_matrix, nearest_rows, number, row_of_entry, with_values
-
-_LOOKUPS_AT_ONCE = 2_000_000
 
 
 class Overlap(NamedTuple):
@@ -83,49 +82,42 @@ class Vectors:
         self.sizes = np.diff(weighted.indptr).astype(float)
         self._totals = weighted.sum(axis=1)
         # A feature of one row only counts towards that row's total, and nowhere else.
-        is_shared = np.bincount(weighted.indices)[weighted.indices] > 1
-        self.shared = with_values(weighted, weighted.data * is_shared)
+        self.shared = weighted[:, np.flatnonzero(np.bincount(weighted.indices) > 1)]
 
     def overlap(self, u: Ints, v: Ints) -> Overlap:
         """Looks the shorter row up in the longer, so a huge predicate does not slow its pairs."""
-        lengths = np.diff(self.shared.indptr)
+        shared, lengths = self.shared, np.diff(self.shared.indptr)
         u_is_shorter = (lengths[u] < lengths[v]) | ((lengths[u] == lengths[v]) & (u <= v))
-        keys = np.where(u_is_shorter, u << 32 | v, v << 32 | u)
+        keys = np.where(u_is_shorter, v << 32 | u, u << 32 | v)
         keys, position = np.unique(keys, return_inverse=True)
-        short, long = keys >> 32, keys & 0xFFFFFFFF
-        cuts = np.flatnonzero(np.diff(np.cumsum(lengths[short]) // _LOOKUPS_AT_ONCE)) + 1
-        blocks = map(self._shared_sums, np.split(short, cuts), np.split(long, cuts))
-        of_short, of_long, count = np.concatenate(list(blocks), axis=1)[:, position]
+        rows = shared.indptr, shared.indices, shared.data, shared.shape[1]
+        of_short, of_long, count = shared_sums(*rows, keys & 0xFFFFFFFF, keys >> 32)[:, position]
         sums = np.where(u_is_shorter, [of_short, of_long, count], [of_long, of_short, count])
         of_u, of_v, count = np.where(u == v, [self._totals[u]] * 2 + [self.sizes[u]], sums)
         return Overlap(of_u, of_v, self._totals[u], self._totals[v], count)
-
-    def _shared_sums(self, short: Ints, long: Ints) -> Floats:
-        own = self.shared[short]
-        if not own.nnz:
-            return np.zeros((3, len(short)))
-        pair = row_of_entry(own)
-        other = self.shared[long[pair], own.indices]
-        values = own.data * (other > 0), other, other > 0
-        return np.array([np.bincount(pair, value, len(short)) for value in values])
 
 
 class Contexts:
     """The argument vectors of predicates, each seen straight (row 2p) and swapped (row 2p + 1).
 
     Comparing u straight with v swapped scores a reversed rule. `tuples` has the columns `node`,
-    `x`, `y` and `weight`. With `type_x` and `type_y`, only views of equal types share features.
+    `x`, `y` and `weight`. With two `types` for each node, only views of equal types share features.
     """
 
-    def __init__(self, tuples: pl.DataFrame, size: int) -> None:
-        self.size = size
-        self._types = [name for name in ("type_x", "type_y") if name in tuples]
-        mirror = {"x": "y", "y": "x", "type_x": "type_y", "type_y": "type_x"}
+    def __init__(self, tuples: pl.DataFrame, size: int, types: Ints | None = None) -> None:
+        self.size, self._tuples = size, tuples.select("node", "x", "y", "weight")
+        self._types = np.zeros(2 * size, np.int64) if types is None else types.ravel()
+
+    def views(self) -> pl.DataFrame:
+        """Each tuple both ways round: its `row`, `x`, `y`, `weight`, `type_x` and `type_y`."""
         # A term related to itself would pass for evidence of symmetry.
-        tuples = tuples.remove(pl.col("x") == pl.col("y"))
-        straight = tuples.select("x", "y", *self._types, "weight", row=2 * pl.col("node"))
-        swapped = straight.rename(mirror, strict=False).with_columns(pl.col("row") + 1)
-        self.views = pl.concat([straight, swapped.select(straight.columns)])
+        tuples = self._tuples.remove(pl.col("x") == pl.col("y"))
+        views = pl.concat(
+            tuples.select("weight", x=x, y=y, row=2 * pl.col("node") + swapped)
+            for swapped, x, y in ((0, "x", "y"), (1, "y", "x"))
+        )
+        rows, types = views["row"].to_numpy(), self._types.astype(np.int32)
+        return views.with_columns(type_x=types[rows], type_y=types[rows ^ 1])
 
     @cached_property
     def argument_pairs(self) -> Vectors:
@@ -160,8 +152,8 @@ class Contexts:
         return np.column_stack([u // 2, v // 2, v % 2])
 
     def _vectors(self, *arguments: str) -> Vectors:
-        views = self.views.drop_nulls(arguments)
-        features = number(views, *self._types, *arguments)
+        views = self.views().drop_nulls(arguments)
+        features = number(views, "type_x", "type_y", *arguments)
         return Vectors(views["row"].to_numpy(), features, views["weight"].to_numpy(), 2 * self.size)
 
 

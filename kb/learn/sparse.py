@@ -6,13 +6,22 @@ from scipy.sparse import coo_array
 
 from kb.arrays import Floats, Ints, Matrix
 
-_BLOCK_ROWS = 1_000
+_BLOCK_ROWS = 500
 
 
 def number(frame: pl.DataFrame, *columns: str) -> Ints:
-    """An id from 0 for each row's values in these columns, in their sort order."""
-    ranks = frame.select(pl.struct(columns).rank("dense") - 1).to_series()
-    return ranks.to_numpy().astype(np.int64)
+    """An id from 0 for each row's whole numbers in these columns, in their sort order."""
+    ids = np.zeros(frame.height, dtype=np.int64)
+    for column in columns:
+        values = frame[column].to_numpy()
+        # Renumbering is slow, so it waits until the next column would not fit.
+        width = int(values.max(initial=0)) + 1
+        ids = (ids if int(ids.max(initial=0)) < 2**62 // width else _dense(ids)) * width + values
+    return _dense(ids)
+
+
+def _dense(keys: Ints) -> Ints:
+    return pl.Series(keys).rank("dense").to_numpy().astype(np.int64) - 1
 
 
 def count_matrix(rows: Ints, columns: Ints, weights: Floats, height: int, width: int = 0) -> Matrix:
@@ -48,7 +57,16 @@ def rank_in_row(matrix: Matrix) -> Ints:
 
 
 def top_of_rows(matrix: Matrix, k: int) -> Matrix:
-    return with_values(matrix, matrix.data * (rank_in_row(matrix) < k))
+    """The k largest entries of each row. Ties go to the lower column."""
+    kept = np.ones(matrix.nnz, dtype=bool)
+    for row in np.flatnonzero(np.diff(matrix.indptr) > k).tolist():
+        entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        values = matrix.data[entries].round(9)
+        near = np.flatnonzero(values >= np.partition(values, -k)[-k])
+        best = near[np.lexsort((matrix.indices[entries][near], -values[near]))[:k]]
+        kept[entries] = False
+        kept[entries][best] = True
+    return with_values(matrix, matrix.data * kept)
 
 
 def nearest_rows(vectors: Matrix, k: int, queries: Ints, per_feature: int = 100) -> Ints:

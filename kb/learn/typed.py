@@ -28,7 +28,8 @@ class TypedCorpus:
 
     @cached_property
     def contexts(self) -> Contexts:
-        return Contexts(self.tuples, self.nodes.height)
+        types = np.unique(self.nodes["type_x", "type_y"].to_numpy(), return_inverse=True)[1]
+        return Contexts(self.tuples, self.nodes.height, types.reshape(-1, 2))
 
     @cached_property
     def predicate_of(self) -> Ints:
@@ -55,22 +56,27 @@ class TypedCorpus:
 
 def type_predicates(corpus: Corpus, types: pl.DataFrame, budget: int) -> TypedCorpus:
     """A tuple's own types hold for it; without them it counts under each type of its terms."""
-    tuples = corpus.tuples.rename({"node": "predicate"}).filter(pl.col("x") != pl.col("y"))
-    types = _commonest_types(types)
+    tuples = corpus.tuples.lazy().rename({"node": "predicate"}).filter(pl.col("x") != pl.col("y"))
+    commonest = _commonest_types(types).lazy()
     for end, own, slot in (("start", "subject_type", "type_x"), ("end", "object_type", "type_y")):
         untyped_term = pl.when(pl.col(own).is_null()).then(end)
         tuples = tuples.with_columns(term=untyped_term)
-        tuples = tuples.join(types, on="term", how="left", maintain_order="left_right")
-        tuples = tuples.with_columns(pl.coalesce(own, "type").alias(slot)).drop("term", "type")
-    support = pl.struct("x", "y").n_unique().cast(pl.Int64)
-    every = tuples.group_by(_IDENTITY).agg(support=support).sort(_IDENTITY)
+        tuples = tuples.join(commonest, on="term", how="left", maintain_order="left_right")
+        tuples = tuples.with_columns(pl.coalesce(own, "type").alias(slot)).drop("term", "type", own)
+    tuples = tuples.collect().lazy()
+    distinct = tuples.select(*_IDENTITY, "x", "y").unique()
+    support = pl.len().cast(pl.Int64)
+    every = distinct.group_by(_IDENTITY).agg(support=support).sort(_IDENTITY).collect()
     nodes = best_supported(every, budget).sort(_IDENTITY)
-    ids = nodes.select(*_IDENTITY, node=pl.int_range(pl.len()))
-    tuples = tuples.join(ids, on=_IDENTITY, how="left", maintain_order="left")
-    return TypedCorpus(corpus, nodes, tuples.drop_nulls("node"), every.height - nodes.height)
+    ids = nodes.lazy().select(*_IDENTITY, node=pl.int_range(pl.len()))
+    kept = tuples.join(ids, on=_IDENTITY, maintain_order="left").drop(_IDENTITY)
+    return TypedCorpus(corpus, nodes, kept.collect(), every.height - nodes.height)
 
 
 def _commonest_types(types: pl.DataFrame) -> pl.DataFrame:
     pairs = types.select(term="start", type="end").unique()
-    ranked = pairs.sort("term", -pl.len().over("type").cast(pl.Int64), "type")
-    return ranked.filter(pl.int_range(pl.len()).over("term") < MAX_TYPES)
+    has_several = pl.col("term").is_duplicated()
+    ranked = pairs.with_columns(terms=pl.len().over("type")).filter(has_several)
+    ranked = ranked.sort("term", "terms", "type", descending=[False, True, False]).drop("terms")
+    best = ranked.filter(pl.int_range(pl.len()).over("term") < MAX_TYPES)
+    return pl.concat([pairs.remove(has_several), best])

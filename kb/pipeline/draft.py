@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from kb import schema
+from kb.pipeline.shelf import differ, shelve
 from kb.progress import Progress
 from kb.schema import Table
 from kb.store import Row, Store
@@ -15,14 +16,18 @@ class Draft:
     """Tables by their definition. One is read from the store only when it is needed."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._stored = store, cache(store.read)
-        self._edited: dict[Table, pl.DataFrame] = {}
+        self._store, self._stored = store, cache(lambda table: shelve(store.read(table)))
+        self._edited: dict[Table, pl.LazyFrame] = {}
 
     def __getitem__(self, table: Table) -> pl.DataFrame:
-        return self._edited[table] if table in self._edited else self._stored(table)
+        return self.scan(table).collect()
 
-    def __setitem__(self, table: Table, frame: pl.DataFrame) -> None:
-        self._edited[table] = table.conform(frame)
+    def __setitem__(self, table: Table, rows: pl.DataFrame | pl.LazyFrame) -> None:
+        self._edited[table] = shelve(table.conform(rows.lazy().collect()))
+
+    def scan(self, table: Table) -> pl.LazyFrame:
+        """A table of which only some columns or rows will be held in memory."""
+        return self._edited[table] if table in self._edited else self._stored(table)
 
     def query(self, name: str, **parameters: Any) -> list[Row]:
         """A few rows as they are stored, for a table too large to read for their sake."""
@@ -33,22 +38,27 @@ class Draft:
         table = schema.PREDICATE
         if (rows := self._edited.get(table)) is None:
             found = self.query("find_predicates", keys=names.unique().to_list())
-            rows = table.conform(pl.DataFrame(found, table.schema))
-        return rows.filter(pl.col("name").is_in(names.implode()))
+            rows = table.conform(pl.DataFrame(found, table.schema)).lazy()
+        return rows.filter(pl.col("name").is_in(names.implode())).collect()
 
     def discard(self) -> None:
         self._edited.clear()
 
     def publish(self, progress: Progress) -> None:
         """Publish what has changed, if anything has. Edges whose end was removed go with it."""
-        for table in schema.EDGES:
-            for column, nodes in zip(("start", "end"), table.ends, strict=True):
-                if nodes in self._edited:
-                    keys = self[nodes][nodes.key].implode()
-                    if not self._stored(nodes)[nodes.key].is_in(keys).all():
-                        self._edited[table] = self[table].filter(pl.col(column).is_in(keys))
-        changed = {
-            t: frame for t, frame in self._edited.items() if not frame.equals(self._stored(t))
-        }
+        for nodes in [table for table in schema.NODES if table in self._edited]:
+            self._remove_edges_of_lost(nodes)
+        changed = {t: rows for t, rows in self._edited.items() if differ(rows, self._stored(t))}
         if changed:
-            self._store.publish(changed, self._stored, progress)
+            tables = {table: rows.collect() for table, rows in changed.items()}
+            self._store.publish(tables, lambda table: self._stored(table).collect(), progress)
+
+    def _remove_edges_of_lost(self, nodes: Table) -> None:
+        lost = self._stored(nodes).join(self.scan(nodes), on=nodes.key, how="anti")
+        keys = lost.select(nodes.key).collect().to_series()
+        for table in schema.EDGES:
+            for column, end in zip(("start", "end"), table.ends, strict=True):
+                if end is nodes and len(keys):
+                    self._edited[table] = self.scan(table).remove(
+                        pl.col(column).is_in(keys.implode())
+                    )

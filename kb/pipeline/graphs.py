@@ -1,5 +1,6 @@
 """Learns the typed entailment graphs, and writes them to a draft with their evidence."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -80,24 +81,22 @@ def _evidence(ids: pl.Series, typed: TypedCorpus, graphs: EntailmentGraphs) -> p
                 node not in unproven,
                 Scores(pairs[rows, 1], pairs[rows, 2], weights[rows], chosen[rows]).pack(),
                 pack_terms(graphs.terms[rows]),
-                pack_arguments(arguments.get(node, [])),
+                pack_arguments(next(arguments)),
             )
             for node, rows in enumerate(slice(*ends) for ends in pairwise(starts))
         ]
     )
 
 
-def _telling_arguments(typed: TypedCorpus) -> dict[int, list[list[int | str]]]:
+def _telling_arguments(typed: TypedCorpus) -> Iterator[list[tuple[int | str, ...]]]:
     """For each node, the pairs of arguments that it may share with a node, and a few examples."""
+    pair = pl.min_horizontal("x", "y") * 2**32 + pl.max_horizontal("x", "y")
+    # The tuples are in the order of their terms, which therefore settles ties.
     pairs = (
-        typed.tuples.drop_nulls(["x", "y"])
-        .sort("weight", "start", "end", descending=[True, False, False])
-        .unique(["node", "x", "y"], keep="first", maintain_order=True)
+        typed.tuples.sort("node", "weight", descending=[False, True], maintain_order=True)
+        .filter(pl.struct("node", "x", "y").is_first_distinct())
+        .filter(pair.is_duplicated() | (pl.int_range(pl.len()).over("node") < _EXAMPLES))
     )
-    pairs = pairs.with_columns(low=pl.min_horizontal("x", "y"), high=pl.max_horizontal("x", "y"))
-    is_shared = pl.len().over("low", "high") > 1
-    is_example = pl.int_range(pl.len()).over("node") < _EXAMPLES
-    found: dict[int, list[list[int | str]]] = {}
-    for node, *row in pairs.filter(is_shared | is_example)["node", "x", "y", "start", "end"].rows():
-        found.setdefault(node, []).append(row)
-    return found
+    starts = pairs["node"].to_numpy().searchsorted(np.arange(typed.nodes.height + 1))
+    pairs = pairs["x", "y", "start", "end"]
+    return (pairs.slice(start, end - start).rows() for start, end in pairwise(starts.tolist()))

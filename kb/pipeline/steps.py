@@ -24,6 +24,7 @@ from kb.model import Report, Step, inputs_digest
 from kb.pipeline.advice import advise
 from kb.pipeline.draft import Draft
 from kb.pipeline.graphs import learn_graph_step
+from kb.pipeline.shelf import differ
 from kb.pipeline.tuning import mark_stale
 from kb.progress import Progress, track
 from kb.schema import joined_key
@@ -42,7 +43,7 @@ class Learning:
     def run(self, steps: Sequence[Step]) -> list[Report]:
         """Run these steps, and first the classes if one of them needs those and they are stale."""
         draft = self._draft
-        if draft[schema.FACT].is_empty():
+        if draft.scan(schema.FACT).head(1).collect().is_empty():
             raise KbError("There are no facts to learn from. Give a file: `kb build FILE`.")
         inputs = inputs_digest(draft[schema.SOURCE].iter_rows(named=True))
         if {"preferences", "ledir"} & set(steps) and not self._has_classes(inputs):
@@ -82,8 +83,8 @@ class Learning:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        tables = (self._draft[table] for table in (schema.FACT, schema.TERM, schema.PREDICATE))
-        facts, terms, predicates = tables
+        facts, terms = self._draft.scan(schema.FACT), self._draft.scan(schema.TERM)
+        predicates = self._draft[schema.PREDICATE]
         return select_corpus(facts, terms, predicates, self._settings.max_predicates, self._wordnet)
 
     @cached_property
@@ -92,18 +93,18 @@ class Learning:
 
     def _classes(self) -> Figures:
         draft = self._draft
-        terms, before = draft[schema.TERM], draft[schema.MEMBER_OF]
-        inventory = self._settings.inventory
-        if given(before).height and is_given(inventory):
+        terms, before = draft[schema.TERM], draft.scan(schema.MEMBER_OF)
+        inventory, own = self._settings.inventory, given(before).collect()
+        if own.height and is_given(inventory):
             raise KbError(
-                f"Your own classes are loaded, from {given(before)['source'][0]}. "
+                f"Your own classes are loaded, from {own['source'][0]}. "
                 "Leave --inventory out to use them, or remove them with `kb unload`."
             )
-        name = "user" if given(before).height else str(inventory)
-        tables = terms, draft[schema.HAS_TYPE], before
+        name = "user" if own.height else str(inventory)
+        tables = terms, draft[schema.HAS_TYPE], own
         members = Inventories(self._corpus, *tables, self._progress).members(name)
         draft[schema.MEMBER_OF] = members
-        if not draft[schema.MEMBER_OF].equals(before):
+        if differ(draft.scan(schema.MEMBER_OF), before):
             mark_stale(draft, "ledir")
         draft[schema.CLASS] = members.select(name="end").unique()
         return {

@@ -57,7 +57,7 @@ def read_vocabulary(db: Path) -> Vocabulary:
         tables = schema.FACT, schema.TERM, schema.PREDICATE, schema.HAS_TYPE
         facts, terms, predicates, has_type = map(store.read, tables)
     predicates = predicates.filter(predicates["support"] >= _MIN_SUPPORT)
-    corpus = select_corpus(facts, terms, predicates, _MAX_PREDICATES, load_wordnet())
+    corpus = select_corpus(facts.lazy(), terms.lazy(), predicates, _MAX_PREDICATES, load_wordnet())
     typed = type_predicates(corpus, has_type, sys.maxsize)
     worded = corpus.wordings
 
