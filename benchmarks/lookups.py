@@ -61,7 +61,7 @@ def bare_connection(db: str) -> Iterator[Bare]:
         with neo4j.GraphDatabase.driver(db, auth=auth, notifications_min_severity="OFF") as driver:
             yield lambda statement, values: driver.execute_query(statement, values).records
     else:
-        with connect(next(Path(db).glob("*.lbug")), read_only=True) as connection:
+        with connect(next(Path(db).glob("*.lbug")), "query") as connection:
             execute: Any = connection.execute
             yield lambda statement, values: execute(statement, values).get_all()
 
