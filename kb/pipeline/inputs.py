@@ -79,10 +79,10 @@ def _add(draft: Draft, source: Source) -> Loaded:
 
 
 def _digest(kind: SourceKind, parts: Iterable[pl.DataFrame]) -> str:
+    """The same for the same rows in any order. With another polars, a source may count as new."""
     digest = hashlib.sha256(kind.encode())
     for rows in parts:
-        for batch in rows.sort(pl.all()).iter_slices():
-            digest.update(batch.write_csv().encode())
+        digest.update(rows.select(sorted(rows.columns)).hash_rows().sort().to_numpy().tobytes())
     return digest.hexdigest()
 
 
