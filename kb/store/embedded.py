@@ -25,7 +25,7 @@ from kb.progress import Progress
 from kb.schema import Table, Tables
 from kb.store.base import Fetched, Reader, Row, Store
 from kb.store.embedded_plans import FEW_KEYS, plan_for_keys
-from kb.store.embedded_reads import PART_ROWS, read_parts
+from kb.store.embedded_reads import PART_ROWS, read_frame, read_parts
 from kb.store.embedded_writes import connect, write_generation
 
 _POINTER, _LOCK = "kb-current.json", "kb-writer.lock"
@@ -108,15 +108,14 @@ class EmbeddedStore(Store):
 
     def _parts(self, table: Table) -> Iterator[pl.DataFrame]:
         with self._errors("read"):
-            if (count := self.count(table)) <= PART_ROWS:
-                with closing(self._execute(self._whole(table), {})) as result:
-                    rows = result.get_as_pl()
-                yield rows
+            if self.count(table) <= PART_ROWS:
+                assert self._connection is not None
+                yield read_frame(self._connection, self._whole(table))
             else:
                 # The open connection would keep a large table's pages for as long as it lives.
                 assert self._pointer is not None
                 with connect(self._file(self._pointer["generation"]), "scan") as connection:
-                    yield from read_parts(connection, table, count)
+                    yield from read_parts(connection, table, self.count)
 
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
         pointer = tables[schema.META].drop("id").collect().row(0, named=True)

@@ -1,7 +1,10 @@
-"""Reads a large table from a Ladybug file in parts, with little memory beyond the rows' own."""
+"""Reads a large table from a Ladybug file in parts, with little memory beyond the rows' own.
+
+Nodes are numbered from 0 with no gaps, since none is ever deleted from a file.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import cast
 
@@ -13,28 +16,39 @@ from kb.schema import TEXT, Table
 PART_ROWS = 250_000
 
 
-def read_parts(connection: ladybug.Connection, table: Table, count: int) -> Iterator[pl.DataFrame]:
+def read_parts(
+    connection: ladybug.Connection, table: Table, count: Callable[[Table], int]
+) -> Iterator[pl.DataFrame]:
     """Edges come with the numbers of their ends, which spares Ladybug two joins."""
-    columns = table.selection
+
+    def parts(table: Table, columns: list[str], rows: int) -> Iterator[pl.DataFrame]:
+        node, nodes = ("a", count(table.ends[0])) if table.ends else ("x", count(table))
+        step = math.ceil(nodes * rows / count(table))
+        for first in range(0, nodes, step):
+            within = f"offset(id({node})) >= {first} AND offset(id({node})) < {first + step}"
+            statement = f"MATCH {table.pattern} WHERE {within} RETURN {', '.join(columns)}"
+            yield read_frame(connection, statement)
+
+    def keys_of(nodes: Table) -> pl.Series:
+        columns = ["offset(id(x)) AS number", f"x.{nodes.key} AS key"]
+        found = parts(nodes, columns, 4 * PART_ROWS)
+        return pl.concat(part.sort("number")["key"] for part in found).rechunk()
+
     if not table.ends:
-        nodes = _frame(connection, f"MATCH {table.pattern} RETURN {', '.join(columns)}")
-        yield from nodes.sort(table.key).iter_slices(PART_ROWS)
+        yield from parts(table, table.selection, 4 * PART_ROWS)
         return
-    keys = {nodes: _keys(connection, nodes) for nodes in set(table.ends)}
+    keys = {nodes: keys_of(nodes) for nodes in set(table.ends)}
     starts, ends = (keys[nodes] for nodes in table.ends)
-    columns = ["offset(id(a)) AS `start`", "offset(id(b)) AS `end`", *columns]
-    step = math.ceil(len(starts) * PART_ROWS / count)
-    for first in range(0, len(starts), step):
-        within = f"offset(id(a)) >= {first} AND offset(id(a)) < {first + step}"
-        statement = f"MATCH {table.pattern} WHERE {within} RETURN {', '.join(columns)}"
-        part = pl.DataFrame(map(_shared, _frame(connection, statement)))
-        yield part.with_columns(start=starts.gather(part["start"]), end=ends.gather(part["end"]))
+    numbers = ["offset(id(a)) AS `start`", "offset(id(b)) AS `end`"]
+    for part in parts(table, numbers + table.selection, PART_ROWS):
+        named = part.with_columns(start=starts.gather(part["start"]), end=ends.gather(part["end"]))
+        yield named.with_columns(_shared(part[name]) for name in table.properties)
 
 
-def _keys(connection: ladybug.Connection, nodes: Table) -> pl.Series:
-    """Nodes are numbered from 0 with no gaps, since none is ever deleted from a file."""
-    statement = f"MATCH {nodes.pattern} RETURN offset(id(x)) AS number, x.{nodes.key} AS key"
-    return _frame(connection, statement).sort("number")["key"].rechunk()
+def read_frame(connection: ladybug.Connection, statement: str) -> pl.DataFrame:
+    # Not `query_as_arrow`, which turns nulls into zeros and empty texts.
+    with closing(cast(ladybug.QueryResult, connection.execute(statement))) as result:
+        return result.get_as_pl()
 
 
 def _shared(column: pl.Series) -> pl.Series:
@@ -43,8 +57,3 @@ def _shared(column: pl.Series) -> pl.Series:
         return column
     encoded = column.to_arrow().dictionary_encode()
     return pl.Series(column.name, encoded.dictionary).gather(pl.Series(encoded.indices))
-
-
-def _frame(connection: ladybug.Connection, statement: str) -> pl.DataFrame:
-    with closing(connection.query_as_arrow(statement, PART_ROWS)) as result:
-        return cast(pl.DataFrame, pl.from_arrow(result.get_as_arrow()))
