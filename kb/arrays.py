@@ -31,3 +31,26 @@ def distinct_pairs(*groups: Pairs) -> Pairs:
 
 def converse(pairs: Pairs) -> Pairs:
     return pairs[:, [1, 0, 2]]
+
+
+def places_in_sorted(keys: Ints, known: Ints) -> Ints:
+    """Where each key first stands among sorted ones, or -1.
+
+    >>> places_in_sorted(np.array([7, 4, 2, 9]), np.array([2, 7]))
+    array([ 1, -1,  0, -1])
+    """
+    if not len(known):
+        return np.full(keys.shape, -1)
+    places = known.searchsorted(keys)
+    return np.where(known.take(places, mode="clip") == keys, places, -1)
+
+
+def places_among(keys: Ints, known: Ints) -> Ints:
+    """The same, among keys in any order."""
+    order = np.argsort(known, kind="stable")
+    return np.append(order, -1)[places_in_sorted(keys, known[order])]
+
+
+def look_up(pairs: Pairs, known: Pairs, values: Floats, default: float) -> Floats:
+    """Each pair's value, given those of some sorted pairs."""
+    return np.append(values, default)[places_in_sorted(pair_keys(pairs), pair_keys(known))]

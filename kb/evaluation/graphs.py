@@ -7,16 +7,26 @@ from functools import cache
 import numpy as np
 import polars as pl
 
-from kb.arrays import Flags, Floats, Ints, Pairs, as_pairs, converse, distinct_pairs, pair_keys
+from kb.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Pairs,
+    as_pairs,
+    converse,
+    distinct_pairs,
+    look_up,
+    pair_keys,
+)
 from kb.evaluation.bench import Bench
 from kb.evaluation.lookup import ABSENT, best_of_each, instances, same_lemmas, stored_scores
 from kb.evaluation.metrics import Confusion
 from kb.evaluation.trial import Answers, Coverage, System, Trial
-from kb.learn.graph import solve_with_scoring
+from kb.learn.graph import round_solver, solve_with_scoring
 from kb.learn.scorers.on_demand import OnDemand
 from kb.progress import track
 from kb.questions import Question
-from kb.solver import Problem, solve
+from kb.solver import Problem
 
 LOG_ETAS = [-6.0, -5.0, -4.0, -3.5, -3.0, -2.5, -2.0, -1.5, -1.0, -0.5, 0.0]
 _MEASURES = {"DIRT": "slots_lin", "BInc": "unary_binc", "SR": "sr"}
@@ -51,7 +61,7 @@ class _Graphs:
         self.item_of = found["item"].to_numpy()
         pairs = as_pairs(found.select(pl.exclude("item").cast(pl.Int64)).to_numpy())
         self._pairs = distinct_pairs(pairs, converse(pairs))
-        self._keys = pair_keys(pairs)
+        self._instances = pairs
 
     def systems(self) -> Iterator[System]:
         """Any scores for the items make a row: `System.fixed` with answers, or else `_ranking`."""
@@ -103,7 +113,7 @@ class _Graphs:
                 Problem(size, self._pairs, weigh(self._pairs), unscored),
                 weigh,
                 bench.settings.graph.rounds,
-                lambda part: solve(part, bench.settings.solver),
+                round_solver(bench.settings.solver),
             )
             is_edge = np.isin(pair_keys(self._pairs), pair_keys(solution.edges))
             return self._of_items(is_edge.astype(float)) > 0
@@ -139,7 +149,5 @@ class _Graphs:
 
     def _of_items(self, values: Floats) -> Floats:
         """From a value for each pair. "p implies p" is not among them."""
-        keys = np.append(pair_keys(self._pairs), -1)
-        places = keys[:-1].searchsorted(self._keys)
-        found = np.where(keys[places] == self._keys, np.append(values, 0)[places], np.inf)
+        found = look_up(self._instances, self._pairs, values, np.inf)
         return np.where(self._lemmas, np.inf, best_of_each(self._items.height, self.item_of, found))

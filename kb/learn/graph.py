@@ -1,7 +1,8 @@
 """Berant et al. (2011): the most probable transitive graph for each pair of types."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from time import monotonic
 
 import numpy as np
 import polars as pl
@@ -11,9 +12,9 @@ from kb.arrays import Flags, Floats, Pairs, pair_keys
 from kb.evidence import Units, round_terms
 from kb.learn.scorers.base import Scorer, total
 from kb.learn.typed import TypedCorpus
-from kb.progress import Progress, track
-from kb.settings import Settings
-from kb.solver import FORBIDDEN, FORCED, Problem, Solution, solve
+from kb.progress import Progress, silent, track
+from kb.settings import Settings, SolverSettings
+from kb.solver import FORBIDDEN, FORCED, Problem, Solution, prepare, solve
 
 _PAIRS_AT_ONCE = 100_000
 
@@ -50,7 +51,7 @@ def learn_graphs(
         Problem(typed.nodes.height, pairs, weights, scorer.unscored),
         weigh,
         settings.graph.rounds,
-        lambda part: solve(part, settings.solver, progress),
+        round_solver(settings.solver, progress),
     )
     gaps = (solution.bounds - solution.objectives) / np.maximum(np.abs(solution.bounds), 1e-9)
     figures: dict[str, object] = {
@@ -68,6 +69,28 @@ def learn_graphs(
     )
     in_order = np.concatenate(terms)[np.argsort(np.concatenate(keys))]
     return EntailmentGraphs(edges, figures, problem, in_order)
+
+
+def round_solver(
+    settings: SolverSettings, progress: Progress = silent
+) -> Callable[[Problem], Solution]:
+    """Solves the rounds of `solve_with_scoring` within one time limit.
+
+    A round that may be followed by another gets half of the time that is left.
+    """
+    seconds_left = settings.time_limit
+
+    def solve_round(problem: Problem) -> Solution:
+        nonlocal seconds_left
+        is_last = problem.unlisted == FORBIDDEN
+        limit = seconds_left and seconds_left / (1 if is_last else 2)
+        prepare(settings, progress)
+        start = monotonic()
+        solution = solve(problem, replace(settings, time_limit=limit), progress, not is_last)
+        seconds_left = seconds_left and max(seconds_left - (monotonic() - start), 0)
+        return solution
+
+    return solve_round
 
 
 def solve_with_scoring(

@@ -1,16 +1,14 @@
 """The transitive solver: pure functions from weights to edges."""
 
-import os
-import time
-
 import numpy as np
 
 from kb.arrays import as_pairs
 from kb.errors import KbError
-from kb.progress import Progress, silent, track
+from kb.progress import Progress, silent
 from kb.settings import SolverSettings
 from kb.solver.components import decompose
 from kb.solver.constraints import refuse_contradiction
+from kb.solver.deadline import Deadline
 from kb.solver.problem import FORBIDDEN, FORCED, Problem, Result, Solution
 
 __all__ = ["FORBIDDEN", "FORCED", "Problem", "Solution", "prepare", "solve"]
@@ -18,22 +16,28 @@ __all__ = ["FORBIDDEN", "FORCED", "Problem", "Solution", "prepare", "solve"]
 
 def prepare(settings: SolverSettings, progress: Progress = silent) -> None:
     """Load the solver, which is no part of any time limit."""
-    if settings.solver == "fast":
+    if settings.solver == "fast" or settings.time_limit is not None:  # `ilp` falls back on it
         from kb.solver import fast
 
         fast.prepare(progress)
 
 
-def solve(problem: Problem, settings: SolverSettings, progress: Progress = silent) -> Solution:
-    """The best transitive graph that the budget allows, component by component."""
+def solve(
+    problem: Problem, settings: SolverSettings, progress: Progress = silent, drafting: bool = False
+) -> Solution:
+    """The best transitive graph that the budget allows, component by component.
+
+    `drafting` says that a component which takes an unlisted pair will be solved again.
+    """
     if not problem.unlisted <= 0:
         raise KbError(f"The weight of unlisted pairs must be 0 or less, not {problem.unlisted}.")
     refuse_contradiction(problem)
     prepare(settings, progress)
-    deadline = None if settings.time_limit is None else time.monotonic() + settings.time_limit
+    deadline = Deadline(settings.time_limit)
     # Small components go first, so that a time limit cuts only the large ones short.
     components = sorted(decompose(problem), key=lambda component: len(component.problem.pairs))
-    results = _solve_each([part.problem for part in components], deadline, settings, progress)
+    parts = [component.problem for component in components]
+    results = _solve_each(parts, deadline, settings, drafting, progress)
     component_of, edges = np.full(problem.size, -1), [as_pairs([])]
     for index, (component, result) in enumerate(zip(components, results, strict=True)):
         component_of[component.nodes] = index
@@ -44,13 +48,16 @@ def solve(problem: Problem, settings: SolverSettings, progress: Progress = silen
 
 
 def _solve_each(
-    problems: list[Problem], deadline: float | None, settings: SolverSettings, progress: Progress
+    problems: list[Problem],
+    deadline: Deadline,
+    settings: SolverSettings,
+    drafting: bool,
+    progress: Progress,
 ) -> list[Result]:
     if settings.solver == "ilp":
-        from kb.solver.ilp import solve_ilp
+        from kb.solver import ilp
 
-        parts = track(problems, "Solving", progress)
-        return [solve_ilp(part, deadline, settings.backend) for part in parts]
-    from kb.solver.fast import solve_components
+        return ilp.solve_components(problems, deadline, settings.backend, progress)
+    from kb.solver import fast
 
-    return solve_components(problems, deadline, settings.workers or os.cpu_count() or 1, progress)
+    return fast.solve_components(problems, deadline, drafting, settings.workers, progress)

@@ -1,5 +1,6 @@
 """Graph decomposition: no best answer needs an edge between parts that no positive pair joins."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,9 @@ from scipy.sparse.csgraph import connected_components
 
 from kb.arrays import Ints, Pairs
 from kb.solver.problem import Problem, doubled_graph
+
+# A job should outweigh the cost of handing it out. Starting on a component counts as some pairs.
+_PAIRS_IN_A_JOB, _PAIRS_TO_START = 2_000, 100
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,17 @@ def decompose(problem: Problem) -> list[Component]:
         part = Problem(len(nodes), pairs, problem.weights[rows], problem.unlisted)
         components.append(Component(part, nodes, flipped[nodes]))
     return components
+
+
+def in_jobs(problems: Sequence[Problem]) -> list[range]:
+    """Runs of problems, in which small ones go together."""
+    jobs, start, pairs = [], 0, 0
+    for end, problem in enumerate(problems, 1):
+        pairs += _PAIRS_TO_START + len(problem.pairs)
+        if pairs >= _PAIRS_IN_A_JOB or end == len(problems):
+            jobs.append(range(start, end))
+            start, pairs = end, 0
+    return jobs
 
 
 def component_labels(size: int, pairs: Pairs) -> Ints:

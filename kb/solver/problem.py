@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import coo_array
 
-from kb.arrays import Flags, Floats, Ints, Matrix, Pairs, pair_keys
+from kb.arrays import Flags, Floats, Ints, Matrix, Pairs, look_up, pair_keys
 
 FORCED, FORBIDDEN = np.inf, -np.inf
 
@@ -39,9 +39,7 @@ class Problem:
         return Problem(size, pairs[order], weights[order].astype(float), unlisted, names)
 
     def weigh(self, edges: Pairs) -> Floats:
-        listed, keys = np.append(pair_keys(self.pairs), -1), pair_keys(edges)
-        places = listed[:-1].searchsorted(keys)
-        return np.where(listed[places] == keys, np.append(self.weights, 0)[places], self.unlisted)
+        return look_up(edges, self.pairs, self.weights, self.unlisted)
 
     def objective(self, edges: Pairs) -> float:
         """The edges' total weight, to which forced edges add nothing."""

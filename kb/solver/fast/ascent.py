@@ -8,38 +8,40 @@ can stop at any time, and it starts warm after new rows or a branch.
 import numpy as np
 
 from kb.arrays import Floats, Ints
-from kb.solver.fast.kernel import kernel
+from kb.solver.fast.kernel import SLICE, MayGoOn, kernel
 from kb.solver.fast.rows import Rows
 
 _SWEEPS_PER_STEP, _SWEEPS_PER_REVIEW = 2, 8
 _NEARLY_TIGHT = 0.02
 
 
-def ascend(rows: Rows, cost: Floats, x: Floats, mobility: Floats, sweeps: int) -> tuple[float, int]:
+def ascend(
+    rows: Rows, cost: Floats, x: Floats, mobility: Floats, sweeps: int, may_go_on: MayGoOn
+) -> tuple[float, int]:
     """Improve `x` and the multipliers in place. A variable with no mobility is fixed.
 
     Returns a cost below that of every cover, which is infinite if none exists, and the work done.
     """
     active = np.empty(len(rows.demand), dtype=np.int64)
     step, target = np.empty(len(rows.demand)), np.empty(len(x))
-    work = _sweep(rows, cost, x, mobility, sweeps, step, active, target)
-    if work < 0:
+    if not _aim(rows, cost, x, mobility, step, target):
         return np.inf, len(rows.variable)
+    work = len(x)
+    for _ in range(sweeps // _SWEEPS_PER_REVIEW):
+        work += _sweep(rows, x, mobility, step, active, target)
+        if work > SLICE and not may_go_on(work):
+            break
     return _bound(rows, cost.copy(), x, mobility), work
 
 
 @kernel
-def _sweep(
-    rows: Rows,
-    cost: Floats,
-    x: Floats,
-    mobility: Floats,
-    sweeps: int,
-    step: Floats,
-    active: Ints,
-    target: Floats,
-) -> int:
-    """`target` is x - mobility * reduced cost, kept up to date; clipped, it is the next x."""
+def _aim(
+    rows: Rows, cost: Floats, x: Floats, mobility: Floats, step: Floats, target: Floats
+) -> bool:
+    """`target` is x - mobility * reduced cost, kept up to date; clipped, it is the next x.
+
+    False if some row cannot be covered.
+    """
     start, variable, coefficient, demand, multiplier = rows
     for j in range(len(x)):
         target[j] = x[j] - mobility[j] * cost[j]
@@ -51,15 +53,21 @@ def _sweep(
             response += mobility[j] * coefficient[entry] * coefficient[entry]
             reach += coefficient[entry] * (1.0 if mobility[j] else x[j])
         if reach < demand[row]:
-            return -1
+            return False
         step[row] = 1 / response if response else 1e30
+    return True
 
+
+@kernel
+def _sweep(
+    rows: Rows, x: Floats, mobility: Floats, step: Floats, active: Ints, target: Floats
+) -> int:
+    """One sweep reviews all rows, and the next few visit those that it found active."""
+    start, variable, coefficient, demand, multiplier = rows
     work, active_count = 0, 0
-    for sweep in range(sweeps):
-        is_review = sweep % _SWEEPS_PER_REVIEW == 0
+    for sweep in range(_SWEEPS_PER_REVIEW):
+        is_review = sweep == 0
         visits = len(demand) if is_review else active_count
-        if is_review:
-            active_count = 0
         for visit in range(visits):
             row = visit if is_review else active[visit]
             # Unsigned indexes spare numba's check for negative ones.
@@ -83,7 +91,7 @@ def _sweep(
                 value = min(max(target[j], 0.0), 1.0)
                 target[j] += value - x[j]
                 x[j] = value
-    return work + len(x)
+    return work
 
 
 @kernel

@@ -11,12 +11,13 @@ import numpy as np
 from kb.arrays import Floats, Ints
 from kb.solver.fast.graph import NEVER, Graph
 from kb.solver.fast.heap import pop, push
-from kb.solver.fast.kernel import helper, kernel
+from kb.solver.fast.kernel import SLICE, MayGoOn, helper, kernel
 from kb.solver.fast.rows import Rows
 
 _LEAST_VIOLATION = 0.01
 _ROWS_PER_SOURCE = 300
 _UNREACHED = 2.0
+_SOURCES, _ROWS = range(2)
 
 
 class Variables(NamedTuple):
@@ -47,8 +48,8 @@ class Conflicts:
     def x(self) -> Floats:
         return self._variables.x[: self.count]
 
-    def find(self) -> tuple[Rows, int]:
-        """Violated rows, and the work that it took. None is found only if none exists."""
+    def find(self, may_go_on: MayGoOn) -> tuple[Rows, int]:
+        """Violated rows, and the work that it took."""
         if (missing := self.count + self._room - len(self._variables.x)) > 0:
             *arrays, first = self._variables
             grown = (np.concatenate([a, np.zeros(2 * missing, a.dtype)]) for a in arrays)
@@ -57,10 +58,14 @@ class Conflicts:
         rows = Rows.with_room(self._room, 5 * self._room + nodes)
         reals, integers = np.empty((2, nodes)), np.zeros((4, nodes), dtype=np.int64)
         heap = np.empty(arcs), np.empty(arcs, dtype=np.int64)
-        found, self.count, work = _search(
-            self._graph, self._variables, self.count, rows, reals, integers, heap[0], heap[1]
-        )
-        return rows.first(found), work
+        done, work = np.zeros(2, dtype=np.int64), len(self._graph.listed_head)
+        while True:
+            self.count, steps = _search(
+                self._graph, self._variables, self.count, rows, done, reals, integers, *heap
+            )
+            work += steps
+            if done[_SOURCES] == nodes // 2 or not may_go_on(work):
+                return rows.first(done[_ROWS]), work
 
 
 @kernel
@@ -69,24 +74,26 @@ def _search(
     variables: Variables,
     count: int,
     rows: Rows,
+    done: Ints,
     reals: Floats,
     integers: Ints,
     keys: Floats,
     items: Ints,
-) -> tuple[int, int, int]:
+) -> tuple[int, int]:
     """Dijkstra from each predicate, where an edge is as long as it is dropped.
 
-    It does not go on past a conflict, because breaking that one may break the longer ones.
+    It does not go on past a conflict, because breaking that one may break the longer ones. Each
+    call does a slice of the work, and goes on from what is `done`.
     """
     distance, weight_to = reals[0], reals[1]
     parent, parent_variable = integers[0], integers[1]
     variable_to, reached = integers[2], integers[3]
-    x, nodes, found, work = variables.x, len(distance), 0, 0
+    x, nodes, found, work = variables.x, len(distance), done[_ROWS], 0
     hop = min(1e-3, 0.1 / nodes)  # prefers short paths, whose rows are stronger
     for node in range(nodes):
         distance[node], weight_to[node] = _UNREACHED, graph.unlisted
 
-    for predicate in range(nodes // 2):
+    for predicate in range(done[_SOURCES], nodes // 2):
         source, listed = 2 * predicate, graph.listed_start
         for pair in range(listed[predicate], listed[predicate + 1]):
             weight_to[graph.listed_head[pair]] = graph.listed_weight[pair]
@@ -143,7 +150,10 @@ def _search(
         while variable != NEVER:
             variable_to[variables.head[variable]] = NEVER
             variable = variables.following[variable]
-    return found, count, work + len(graph.listed_head)
+        done[_SOURCES], done[_ROWS] = predicate + 1, found
+        if work > SLICE:
+            break
+    return count, work
 
 
 @helper

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kb.arrays import Floats, Ints
+from kb.arrays import Flags, Floats, Ints
 from kb.solver.problem import FORCED, Problem
 
 NEVER = 0
@@ -27,6 +27,17 @@ class Graph(NamedTuple):
     edge_head: Ints
     edge_weight: Floats
     edge_variable: Ints
+    weight_at: Floats
+    """The weight of each predicate's edges: those that leave it, and then those that enter."""
+
+
+def on_heavier_sides(graph: Graph) -> Flags:
+    """The edges that leave a predicate which mostly implies, for one which is mostly implied.
+
+    No two of them are in a row, so they cost nothing. At a hub, that is hard to beat.
+    """
+    is_premise = graph.weight_at[0] > graph.weight_at[1]
+    return np.asarray(is_premise[graph.edge_tail] & ~is_premise[graph.edge_head >> 1])
 
 
 def flatten(problem: Problem) -> tuple[Graph, Floats]:
@@ -36,6 +47,7 @@ def flatten(problem: Problem) -> tuple[Graph, Floats]:
     edges = np.flatnonzero(problem.weights > 0)
     weights = problem.weights[edges]
     is_free = weights != FORCED
+    ends = problem.pairs[edges[is_free], :2].T
     graph = Graph(
         listed_start,
         heads,
@@ -46,5 +58,6 @@ def flatten(problem: Problem) -> tuple[Graph, Floats]:
         heads[edges],
         weights,
         is_free.cumsum() * is_free,
+        np.array([np.bincount(end, weights[is_free], problem.size) for end in ends], dtype=float),
     )
     return graph, np.concatenate([[0.0], weights[is_free]])

@@ -9,6 +9,11 @@ from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# A step that a hub could make long does this much work at a time, and asks whether to go on.
+SLICE = 10_000_000
+MayGoOn = Callable[[int], bool]
+"""Called with the work that the step has done."""
+
 _kernels: list[Any] = []
 
 

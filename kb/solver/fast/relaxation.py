@@ -10,6 +10,7 @@ from kb.solver.fast.ascent import ascend
 from kb.solver.fast.conflicts import Conflicts
 from kb.solver.fast.cuts import find_cuts, is_fractional
 from kb.solver.fast.graph import NEVER, Graph
+from kb.solver.fast.kernel import MayGoOn
 from kb.solver.fast.rows import Rows, merge
 
 _SWEEPS = 32
@@ -46,9 +47,9 @@ class Relaxation:
         """About what one ascent costs. The other steps of a round are held in proportion to it."""
         return _SWEEPS * len(self._rows.variable)
 
-    def separate(self) -> bool:
+    def separate(self, may_go_on: MayGoOn) -> bool:
         """Find violated conflicts. True if so few are left that the values are worth rounding."""
-        self._violated, work = self._conflicts.find()
+        self._violated, work = self._conflicts.find(may_go_on)
         self.work += work
         return len(self._violated.demand) <= _SETTLED_SHARE * len(self._rows.demand)
 
@@ -58,14 +59,14 @@ class Relaxation:
             cuts, work = find_cuts(self._rows, self._conflicts.x, sources, self.round_work)
             self._cuts, self.work = [cuts], self.work + work
 
-    def ascend(self, fixed: Mapping[int, int]) -> float:
+    def ascend(self, fixed: Mapping[int, int], may_go_on: MayGoOn) -> float:
         """Take the new rows in, and return a cost below that of every cover with these values."""
         cost, x = self._conflicts.cost, self._conflicts.x
         x[list(fixed)] = list(fixed.values())
         self._rows, self._cuts = merge([self._rows, self._violated, *self._cuts], x), []
         mobility = _MOBILITY / np.maximum(cost, _LEAST_COST * self.typical_cost)
         mobility[[NEVER, *fixed]] = 0
-        least, work = ascend(self._rows, cost, x, mobility, _SWEEPS)
+        least, work = ascend(self._rows, cost, x, mobility, _SWEEPS, may_go_on)
         self.work += work
         return _rounded_up(least, cost)
 

@@ -1,14 +1,16 @@
 """Branch and cut for one component, in rounds that can stop and resume."""
 
+import math
 import time
 from dataclasses import dataclass
 
 import numpy as np
 
 from kb.arrays import Floats
-from kb.solver.fast.closure import Closure
+from kb.solver.deadline import NO_DEADLINE, Deadline
+from kb.solver.fast.closure import Closure, greedy_closure
 from kb.solver.fast.cuts import is_fractional
-from kb.solver.fast.graph import flatten
+from kb.solver.fast.graph import flatten, on_heavier_sides
 from kb.solver.fast.relaxation import Relaxation
 from kb.solver.problem import Problem, Result
 
@@ -36,7 +38,10 @@ class Branch:
 class Search:
     """Depth first, on one relaxation that stays warm. Its course depends only on the problem."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(
+        self, problem: Problem, budget: float = math.inf, deadline: Deadline = NO_DEADLINE
+    ) -> None:
+        self.problem, self._budget, self._deadline = problem, budget, deadline
         self._graph, drop_costs = flatten(problem)
         self._relaxation = Relaxation(self._graph, drop_costs)
         self._all_kept = float(drop_costs.sum())
@@ -50,33 +55,45 @@ class Search:
     def work(self) -> int:
         return self._own_work + self._relaxation.work
 
-    def advance(self, work: float, deadline: float) -> bool:
-        """Run whole rounds until the total work is reached. True if another call could go on."""
-        while self._open and self.work < work:
+    def advance(self, work: float) -> bool:
+        """Run rounds until the total work is reached. True if another call could go on."""
+        while self._open and self.work < self._budget:
+            if self._round_seconds >= self._deadline.seconds_left:
+                break
+            if self.work >= work:
+                return True
             start = time.monotonic()
-            if start + self._round_seconds >= deadline:
-                return False
             self._round(self._open[-1])
             self._round_seconds = time.monotonic() - start
-        return bool(self._open)
+        return False
 
     def result(self) -> Result:
-        best = self._best or self._round_off(trusted=0)
+        graph, found = self._graph, [self._best] if self._best else []
+        if self._open:
+            # The search may have stopped before it had a good graph, or any.
+            choices = self._relaxation.dropped < _TRUSTED, on_heavier_sides(graph)
+            found += [greedy_closure(graph, is_preferred) for is_preferred in choices]
+        best = max(found, key=lambda closure: closure.objective)
         bound = max([best.objective, *(branch.bound for branch in self._open)])
         return Result(best.edges(), best.objective, bound)
+
+    def _may_go_on(self, work: int) -> bool:
+        return self.work + work < self._budget and not self._deadline.has_passed
 
     def _round(self, branch: Branch) -> None:
         relaxation = self._relaxation
         self._own_work += _WORK_OF_PYTHON
         branch.rounds += 1
-        if relaxation.separate() or branch.rounds > _MOST_ROUNDS_UNSETTLED:
-            best = self._round_off(_TRUSTED)
-            if self._prune():
+        if relaxation.separate(self._may_go_on) or branch.rounds > _MOST_ROUNDS_UNSETTLED:
+            best = self._round_off()
+            if self._prune() or self._deadline.has_passed:
                 return
             self._random = self._random or np.random.default_rng(0)
             self._improve(best, self._random)
             relaxation.cut(self._random)
-        bound = min(branch.bound, self._all_kept - relaxation.ascend(branch.fixed))
+        if self._deadline.has_passed:
+            return
+        bound = min(branch.bound, self._all_kept - relaxation.ascend(branch.fixed, self._may_go_on))
         progress, branch.bound = branch.bound - bound, bound
         if self._best is None or self._prune():
             return
@@ -104,11 +121,11 @@ class Search:
         typical, graph = self._relaxation.typical_cost, self._graph
         return self._relaxation.dropped + 0.04 * typical / (typical + graph.edge_weight)
 
-    def _round_off(self, trusted: float) -> Closure:
+    def _round_off(self) -> Closure:
         """Make a transitive graph from the fractional values, and return the best one so far."""
-        priority = self._priority() + trusted * self._relaxation.in_conflict
+        priority = self._priority() + _TRUSTED * self._relaxation.in_conflict
         priority[self._relaxation.dropped > _HOPELESS] = np.inf
-        closure = Closure(self._graph, priority, trusted)
+        closure = Closure(self._graph, priority, _TRUSTED, self._may_go_on)
         self._own_work += closure.work
         if self._best is None or closure.objective > self._best.objective:
             self._best = closure
