@@ -4,10 +4,12 @@ usage: python benchmarks/scorers.py {quality,candidates,transitivity,speed} GOLD
 """
 
 import argparse
+import os
 import time
 from collections.abc import Sequence
 from itertools import permutations
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import get_args
 
 import numpy as np
@@ -22,6 +24,7 @@ from kb.learn.scorers import priors
 from kb.learn.scorers.on_demand import OnDemand
 from kb.neural.cross_encoder import CrossEncoder
 from kb.neural.encoder import load_encoder
+from kb.neural.hub import Model
 from kb.neural.reader import nli_model
 from kb.neural.student import Student
 from kb.questions import Question
@@ -124,6 +127,8 @@ def speed(gold: Path, _: Scorer) -> None:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+    cold = TemporaryDirectory()
+    os.environ["KB_CACHE"] = cold.name
     pairs, wordnet = read_levy_holt(gold / "levy-holt/dev_s.txt"), load_wordnet()
     worded = (wording(pair.premise, wordnet) for pair in pairs)
     wordings = list({words.text: words for words in worded}.values())
@@ -142,7 +147,8 @@ def speed(gold: Path, _: Scorer) -> None:
         )
         for p in pairs[::5]
     ]
-    encoder, ours = CrossEncoder(nli_model()), np.empty(len(sentences))
+    encoder, ours = CrossEncoder(Model.named(nli_model())), np.empty(len(sentences))
+    list(encoder.read(sentences[:1]))  # loads the network
     start = time.perf_counter()
     for rows, outputs in encoder.read(sentences):
         ours[rows] = outputs[:, 0]

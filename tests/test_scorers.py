@@ -12,9 +12,10 @@ from kb import GraphSettings, KnowledgeBase, Settings
 from kb.arrays import as_pairs
 from kb.errors import InputError, KbError, ModelError
 from kb.language.sentences import as_spelled, wording
-from kb.learn.scorers import fast
+from kb.learn.scorers import sizes
 from kb.neural import cross_encoder
-from kb.neural.reader import MODEL, Reader
+from kb.neural.hub import NLI, Model
+from kb.neural.reader import Reader
 from kb.neural.search import search
 from kb.neural.student import WEIGHTS, Student
 from kb.neural.word_relations import WordRelations
@@ -138,8 +139,8 @@ def test_a_small_graph_needs_no_shared_arguments(base, schema_facts):
 
 
 def test_a_large_input_is_not_read(base, tmp_path, monkeypatch):
-    monkeypatch.setattr(fast, "FEW_PREDICATES", 0)
-    monkeypatch.setattr(fast, "FEW_TUPLES", 0)
+    monkeypatch.setattr(sizes, "FEW_PREDICATES", 0)
+    monkeypatch.setattr(sizes, "FEW_TUPLES", 0)
     monkeypatch.setenv("KB_NLI_MODEL", str(tmp_path))
     assert "pairs_read" not in base.build(FACTS, types=TYPES).reports[-1].figures
     assert "X:company buy Y:company ⇒ X acquire Y" in set(map(str, base.rules()))
@@ -173,22 +174,22 @@ def test_a_stopped_reading_resumes(monkeypatch, tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Reader(MODEL, stop).read(pairs)
-    labels = Reader(MODEL, lambda stage, done, total: totals.append(total)).read(pairs)
+        Reader(NLI, stop).read(pairs)
+    labels = Reader(NLI, lambda stage, done, total: totals.append(total)).read(pairs)
     assert set(totals) == {3}
     assert np.exp(labels).sum(axis=1) == pytest.approx(1)
-    assert b"secret" not in (tmp_path / "nli" / "scores.sqlite").read_bytes()
+    assert b"secret" not in (tmp_path / "readings" / "shelf.sqlite").read_bytes()
 
 
 def test_a_cache_that_cannot_be_written_is_named(monkeypatch, write):
     monkeypatch.setenv("KB_CACHE", str(write("a file")))
     with pytest.raises(KbError, match="set KB_CACHE"):
-        Reader(MODEL).read([("A.", "B.")])
+        Reader(NLI).read([("A.", "B.")])
 
 
 def test_the_cross_encoder_gives_its_labels_in_one_order():
     hypotheses = "An animal is asleep.", "The cat is dreaming of fish.", "The cat is awake."
-    labels = Reader(MODEL).read([("The cat is asleep.", each) for each in hypotheses])
+    labels = Reader(NLI).read([("The cat is asleep.", each) for each in hypotheses])
     assert labels.argmax(axis=1).tolist() == [0, 1, 2]
 
 
@@ -198,7 +199,7 @@ def test_very_long_text_is_cut_and_not_refused():
 
 def test_another_kind_of_model_is_refused(write):
     with pytest.raises(ModelError, match="no DeBERTa-v3"):
-        cross_encoder.CrossEncoder(str(write("{}", "config.json").parent))
+        cross_encoder.CrossEncoder(Model.named(str(write("{}", "config.json").parent)))
 
 
 def test_with_no_model_the_error_names_the_corpus_scorer(schema_facts, tmp_path, monkeypatch):

@@ -125,6 +125,29 @@ def test_a_stopped_run_resumes(model, write, monkeypatch):
     assert parsed == [*SENTENCES, SENTENCES[1]]
 
 
+def test_a_document_added_to_a_folder_has_little_else_parsed_again(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_BATCH_CHARACTERS", 300)
+    parsed, extract_paragraphs = [], cache.extract_paragraphs
+    monkeypatch.setattr(
+        cache, "extract_paragraphs", lambda batch: parsed.extend(batch) or extract_paragraphs(batch)
+    )
+    (folder := tmp_path / "documents").mkdir()
+    (folder / "old.txt").write_text("".join(f"Japan built {n} ships.\n" for n in range(2, 502)))
+    read_text(folder)
+    assert len(parsed) == 500
+    (folder / "first.txt").write_text("Peru exports copper.")
+    warm = read_text(folder)
+    assert 500 < len(parsed) < 550
+    monkeypatch.setenv("KB_CACHE", str(tmp_path / "cold"))
+    assert set(read_text(folder).rows.rows()) == set(warm.rows.rows())
+
+
+def test_a_cache_that_cannot_be_written_is_named(model, write, monkeypatch):
+    monkeypatch.setenv("KB_CACHE", str(write("a file")))
+    with pytest.raises(KbError, match="set KB_CACHE"):
+        read_text(write(SENTENCES[0], "a.txt"))
+
+
 def test_worker_processes_find_the_same(model, write, monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "_BATCH_CHARACTERS", 1)
     path = write("\n".join(SENTENCES), "a.txt")

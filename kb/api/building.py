@@ -15,6 +15,7 @@ from kb.model import (
     Step,
     Summary,
 )
+from kb.pool import on_cluster
 from kb.progress import track
 from kb.settings import GraphLayout, Settings, require_choice
 
@@ -31,14 +32,17 @@ class Building(Opened):
         columns: Sequence[str] | None = None,
         layout: GraphLayout = GraphLayout(),
         settings: Settings = Settings(),
+        cluster: str | None = None,
     ) -> Summary:
         """Load these inputs, run every learner on all that is stored, and publish.
 
         `files` are tuples or documents, and `graph` is the address of a Neo4j graph.
+        `cluster` is the address of a Dask scheduler, whose workers then parse, score and solve.
         """
         inputs: dict[SourceKind | None, Files] = {"tuples" if columns else None: files}
         inputs |= {"graph": graph, "types": types, "classes": classes, "rules": rules}
-        return self._update(self._read(inputs, columns, layout), get_args(Step), settings)
+        with on_cluster(cluster):
+            return self._update(self._read(inputs, columns, layout), get_args(Step), settings)
 
     def load(
         self,
@@ -47,10 +51,12 @@ class Building(Opened):
         *,
         columns: Sequence[str] | None = None,
         layout: GraphLayout = GraphLayout(),
+        cluster: str | None = None,
     ) -> list[Loaded]:
         """Add input without learning. A source that was loaded before replaces what it gave."""
         require_choice("kind", kind, SourceKind)
-        return self._update(self._read({kind: files}, columns, layout), (), Settings()).loaded
+        with on_cluster(cluster):
+            return self._update(self._read({kind: files}, columns, layout), (), Settings()).loaded
 
     def unload(self, source: File) -> str:
         """Remove what a file gave, and return its full name. The file need not exist any more."""
@@ -59,10 +65,13 @@ class Building(Opened):
         with self._draft(must_exist=True) as draft:
             return remove_source(draft, os.fspath(source), self._wordnet, self._progress)
 
-    def learn(self, step: Step, settings: Settings = Settings()) -> list[Report]:
+    def learn(
+        self, step: Step, settings: Settings = Settings(), *, cluster: str | None = None
+    ) -> list[Report]:
         """Run one learner, after the classes if it needs them and they are stale."""
         require_choice("step", step, Step)
-        return self._update([], [step], settings).reports
+        with on_cluster(cluster):
+            return self._update([], [step], settings).reports
 
     def _read(
         self,

@@ -8,6 +8,7 @@ from kb.api.opened import File
 from kb.errors import ContradictionError
 from kb.language.wordnet import load_wordnet
 from kb.model import Solved
+from kb.pool import on_cluster
 from kb.progress import Progress, silent
 from kb.questions import Question, Score
 from kb.settings import GraphSettings, SolverSettings
@@ -20,6 +21,7 @@ class Tools:
         *,
         settings: GraphSettings = GraphSettings(),
         progress: Progress = silent,
+        cluster: str | None = None,
     ) -> list[Score]:
         """Score a file of pairs, or rows with the fields of `Question`. Needs no knowledge base."""
         from kb.learn.scorers.on_demand import score_questions
@@ -29,7 +31,8 @@ class Tools:
             questions = read_questions(Path(pairs))
         else:
             questions = [Question(*row) for row in pairs]  # type: ignore[arg-type]
-        return score_questions(questions, settings, load_wordnet(), progress)
+        with on_cluster(cluster):
+            return score_questions(questions, settings, load_wordnet(), progress)
 
     @staticmethod
     def solve(
@@ -38,12 +41,14 @@ class Tools:
         unlisted: float = -float("inf"),
         settings: SolverSettings = SolverSettings(),
         progress: Progress = silent,
+        cluster: str | None = None,
     ) -> Solved:
         """The heaviest transitive graph for a file of weights. Needs no knowledge base."""
         from kb.solver.named import solve_named
         from loaders.weights import read_weights
 
         try:
-            return solve_named(read_weights(Path(file)), unlisted, settings, progress)
+            with on_cluster(cluster):
+                return solve_named(read_weights(Path(file)), unlisted, settings, progress)
         except ContradictionError as error:
             raise ContradictionError(f"{file}: {error}") from None

@@ -31,6 +31,10 @@ Columns = Annotated[
     str | None,
     Option(help="The tuple columns in order, as in subject,predicate,object,-,count."),
 ]
+Cluster = Annotated[
+    str | None,
+    Option(help="A Dask scheduler whose workers parse, score and solve.", metavar="ADDRESS"),
+]
 DEFAULT_DB = "kb.db"
 
 Command = Callable[..., Any]

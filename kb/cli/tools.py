@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import kb
-from kb.cli.options import Json, option_group, solver_options
+from kb.cli.options import Cluster, Json, option_group, solver_options
 from kb.cli.output import json_lines, progress_bars, say
 from kb.settings import GraphSettings, Scorer, SolverSettings
 
@@ -22,6 +22,7 @@ def score(
     ],
     scorer: Annotated[Scorer, Option(help="What scores a pair.")] = GraphSettings.scorer,
     log_eta: Annotated[float | None, Option(help="The edge prior: lower accepts less.")] = None,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """How likely is each pair to be a rule? Needs no knowledge base.
@@ -30,7 +31,7 @@ def score(
     """
     with progress_bars() as progress:
         settings = GraphSettings(scorer, log_eta)
-        scores = kb.KnowledgeBase.score(file, settings=settings, progress=progress)
+        scores = kb.KnowledgeBase.score(file, settings=settings, progress=progress, cluster=cluster)
     if json:
         json_lines(q._asdict() | {"score": p, "accepted": accepted} for q, p, accepted in scores)
         return
@@ -50,6 +51,7 @@ def solve(
     unlisted: Annotated[
         float, Option(help="The weight of a pair that is not listed; -inf forbids it.")
     ] = -math.inf,
+    cluster: Cluster = None,
     json: Json = False,
 ) -> None:
     """Find the heaviest transitive graph for each file. With --json, print its edges too.
@@ -59,7 +61,7 @@ def solve(
     for file in files:
         with progress_bars() as progress:
             solved = kb.KnowledgeBase.solve(
-                file, unlisted=unlisted, settings=settings, progress=progress
+                file, unlisted=unlisted, settings=settings, progress=progress, cluster=cluster
             )
         if json:
             json_lines([{"file": str(file)} | vars(solved)])

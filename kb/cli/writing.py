@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 import kb
 from kb.cli.options import (
     DEFAULT_DB,
+    Cluster,
     Columns,
     Db,
     Json,
@@ -43,6 +44,7 @@ def build(
     classes: Annotated[list[Path] | None, Option(help="A file of terms and classes.")] = None,
     rules: Annotated[list[Path] | None, Option(help="A file of candidates for LEDIR.")] = None,
     columns: Columns = None,
+    cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
@@ -60,6 +62,7 @@ def build(
             rules=rules or (),
             columns=_split(columns),
             settings=settings,
+            cluster=cluster,
         )
         best = [] if json else base.rules(limit=_BEST_RULES)
     _show(summary, json)
@@ -74,6 +77,7 @@ def load(
     kind: Annotated[SourceKind, Argument(help="What the files hold.")],
     files: Annotated[list[str], Argument(help="Files, folders of text, or a graph's address.")],
     columns: Columns = None,
+    cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
@@ -82,7 +86,7 @@ def load(
     Example: kb load tuples facts.tsv
     """
     with progress_bars() as progress, kb.KnowledgeBase.open(db, progress) as base:
-        loaded = base.load(kind, files, columns=_split(columns), layout=layout)
+        loaded = base.load(kind, files, columns=_split(columns), layout=layout, cluster=cluster)
     _show(Summary(loaded=loaded), json)
 
 
@@ -109,6 +113,7 @@ def unload(
 def learn(
     settings: Settings,
     step: Annotated[Step, Argument(help="The learner.")],
+    cluster: Cluster = None,
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
@@ -117,7 +122,7 @@ def learn(
     Example: kb learn ledir --model jrm --alpha 0.55
     """
     with progress_bars() as progress, kb.KnowledgeBase.open(db, progress) as base:
-        reports = base.learn(step, settings)
+        reports = base.learn(step, settings, cluster=cluster)
     _show(Summary(reports=reports), json)
 
 

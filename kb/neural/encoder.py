@@ -2,43 +2,48 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
+from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from kb.arrays import Ints
-from kb.neural.runtime import model_file, open_session, run_in_batches
+from kb.cache import Shelf
+from kb.neural import hub
+from kb.neural.runtime import Batches, open_session, open_tokenizer, run_in_batches, through_cache
+from kb.pool import loaded_once
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
 WIDTH = 384
 _MAX_TOKENS = 64
 
 
 class Encoder:
-    def __init__(self, model: str) -> None:
-        self._tokenizer = Tokenizer.from_file(str(model_file(model, "tokenizer.json")))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        self._session = open_session(model_file(model, "onnx/model.onnx"))
+    def __init__(self, model: hub.Model) -> None:
+        self.model = model
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text."""
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
-        vectors = np.empty((len(texts), WIDTH), dtype=np.float32)
-        for rows, means in run_in_batches(tokens, self._run):
-            vectors[rows] = means / np.linalg.norm(means, axis=1, keepdims=True)
-        return vectors
+        found = through_cache(Shelf("embeddings"), self.model, texts, self._embed_afresh)
+        return found.reshape(-1, WIDTH)
 
-    def _run(self, ids: Ints) -> np.ndarray:
-        masks = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        (states,) = self._session.run(None, {"input_ids": ids, **masks})
-        return np.asarray(states.mean(axis=1))
-
-
-_load = cache(Encoder)
+    def _embed_afresh(self, texts: list[str]) -> Batches:
+        tokenizer = open_tokenizer(self.model, _MAX_TOKENS)
+        return run_in_batches(texts, tokenizer, partial(_embed, self.model))
 
 
 def load_encoder() -> Encoder:
     """The copy in the folder that `KB_ENCODER` names, or else the hub's."""
-    return _load(os.environ.get("KB_ENCODER") or MODEL)
+    return Encoder(hub.Model.named(os.environ.get("KB_ENCODER") or hub.ENCODER))
+
+
+def _embed(model: hub.Model, ids: Ints) -> np.ndarray:
+    masks = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    (states,) = _session(model).run(None, {"input_ids": ids, **masks})
+    means = states.mean(axis=1)
+    return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
+
+
+@loaded_once
+def _session(model: hub.Model) -> Any:
+    with model.opening("onnx/model.onnx") as file:
+        return open_session(file)

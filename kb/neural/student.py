@@ -2,22 +2,26 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
-from kb.arrays import Floats, Ints, Pairs, as_pairs, distinct_pairs, pair_keys
+from kb.arrays import Floats, Ints, Pairs, as_pairs, distinct_pairs
+from kb.cache import code_digest, digest
 from kb.language.sentences import Wording
 from kb.language.wordnet import WordNet
+from kb.neural.encoder import load_encoder
 from kb.neural.inputs import Inputs
+from kb.neural.judgements import Judgements
 from kb.neural.runtime import open_session
 from kb.neural.search import best_in_groups, search
+from kb.pool import loaded_once, spread
 
 WEIGHTS = Path(__file__).parents[1] / "data" / "student"
 SEARCH_WIDTH = 128
 _PAIRS_AT_ONCE, _SHORT_LIST = 1_024, 4
 _SAME_WORDING = 6.0
+_head_session = loaded_once(open_session)
 
 
 class Student:
@@ -30,17 +34,19 @@ class Student:
         places = {text: place for place, text in enumerate(distinct)}
         self._place = np.array([places[words.text] for words in wordings], dtype=np.int64)
         self._flipped = np.array([words.flipped for words in wordings], dtype=np.int64)
-        self._inputs = Inputs(list(distinct.values()), wordnet)
-        tower, self._head = (open_session(weights / f"{part}.onnx") for part in ("tower", "head"))
-        (self._states,) = tower.run(None, {"predicates": self._inputs.of_predicates()})
+        inputs = Inputs(list(distinct.values()), wordnet)
+        tower, head = ((weights / f"{part}.onnx").read_bytes() for part in ("tower", "head"))
+        (self._states,) = open_session(tower).run(None, {"predicates": inputs.of_predicates()})
+        self._head = _Head(head, inputs, self._states)
+        code = code_digest("kb/neural/*.py", "kb/language/*.py", "kb/data/wordnet/*")
+        version = digest(code, tower, head, load_encoder().model, os.environ.get("KB_WORDNET"))
+        self._judgements = Judgements(
+            [digest(version, w.text, w.phrase) for w in distinct.values()]
+        )
 
     def log_odds(self, pairs: Pairs) -> Floats:
         """Uncalibrated."""
-        pairs = self.reworded(pairs)
-        _, first, position = np.unique(pair_keys(pairs), return_index=True, return_inverse=True)
-        blocks = np.array_split(pairs[first], len(first) // _PAIRS_AT_ONCE + 1)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return np.concatenate(list(pool.map(self._judge, blocks)), dtype=float)[position]
+        return self._judgements.of(self.reworded(pairs), self._judge_afresh)
 
     def likeliest(self, predicates: Ints, types: Ints, k: int) -> Pairs:
         """For each of some typed predicates, the k among them that it most likely implies.
@@ -69,8 +75,19 @@ class Student:
         swapped = swapped ^ self._flipped[u] ^ self._flipped[v]
         return as_pairs(np.column_stack([self._place[u], self._place[v], swapped]))
 
-    def _judge(self, pairs: Pairs) -> np.ndarray:
+    def _judge_afresh(self, pairs: Pairs) -> np.ndarray:
+        blocks = np.array_split(pairs, len(pairs) // _PAIRS_AT_ONCE + 1)
+        return np.concatenate(list(spread(self._head.judge, blocks)))
+
+
+class _Head:
+    """All that a worker needs to judge pairs."""
+
+    def __init__(self, network: bytes, inputs: Inputs, states: np.ndarray) -> None:
+        self._network, self._inputs, self._states = network, inputs, states
+
+    def judge(self, pairs: Pairs) -> np.ndarray:
         u, v, swapped = pairs.T
         states = {"premise": self._states[u, 0], "hypothesis": self._states[v, 1 + swapped]}
-        (log_odds,) = self._head.run(None, states | self._inputs.of_pairs(pairs))
+        (log_odds,) = _head_session(self._network).run(None, states | self._inputs.of_pairs(pairs))
         return np.where((u == v) & (swapped == 0), _SAME_WORDING, log_odds[:, 0])

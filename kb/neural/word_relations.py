@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from scipy.sparse import coo_array
 
-from kb.arrays import Ints, Matrix
+from kb.arrays import Ints, Matrix, places_in_sorted
 from kb.language.wordnet import WordNet
 
 Word = tuple[str, str]
@@ -63,9 +63,7 @@ class WordRelations:
 
     def between(self, first: Ints, second: Ints) -> np.ndarray:
         """The strength of each relation, on a new last axis."""
-        keys = first * self._size + second
-        places = self._keys.searchsorted(keys)
-        return self._strengths[np.where(self._keys[places] == keys, places, -1)]
+        return self._strengths[places_in_sorted(first * self._size + second, self._keys)]
 
     def _entries(self, matrix: Matrix) -> tuple[Ints, np.ndarray]:
         entries = matrix.tocoo()

@@ -1,20 +1,28 @@
-"""Extraction on all cores. Each batch's result is kept on disk, so a stopped run resumes."""
+"""Extraction in parallel. Each batch's result is kept on disk, so no text is parsed twice."""
 
-import hashlib
+import io
 import os
+import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count
 
-from kb.cache import cache_folder
+from kb.cache import cache_folder, code_digest, digest, writing_to
 from kb.errors import KbError
+from kb.pool import spread
 from kb.progress import Progress
 from loaders.text.extract import extract_paragraphs
 from loaders.text.parser import parser_version
 
 _BATCH_CHARACTERS = 200_000
+# Part of each key, so that a changed extractor never meets old results.
+_EXTRACTOR = (
+    *(f"loaders/text/{name}.py" for name in ("extract", "nouns", "parser", "relations", "tree")),
+    *(f"kb/language/{name}.py" for name in ("terms", "wordnet", "words")),
+)
 
 
 def extract_all(paragraphs: Iterable[str], size: int, progress: Progress) -> list[Path]:
@@ -22,54 +30,55 @@ def extract_all(paragraphs: Iterable[str], size: int, progress: Progress) -> lis
 
     Only a few batches are in memory at a time.
     """
-    expected, files = size // _BATCH_CHARACTERS + 1, list[Path]()
-    jobs = (delayed(_extract)(batch, _file_for(batch)) for batch in _batches(paragraphs))
-    try:
-        progress("Parsing", 0, expected)
-        for file in Parallel(min(expected, cpu_count()), return_as="generator", batch_size=1)(jobs):
-            files.append(file)
-            progress("Parsing", len(files), max(expected, len(files) + 1))
-    except OSError as error:
-        remedy = "Free some space there, or set KB_CACHE to another folder."
-        folder = cache_folder("text")
-        raise KbError(f"Cannot keep parsed text in {folder}: {error}. {remedy}") from None
+    expected, tools, folder = size // _BATCH_CHARACTERS + 1, _tools(), cache_folder("text")
+    files, awaited = list[Path](), deque[Path]()
+
+    def unparsed() -> Iterator[list[str]]:
+        for batch in _batches(paragraphs):
+            files.append(folder / f"{digest(code_digest(*_EXTRACTOR), tools, batch).hex()}.parquet")
+            if not os.path.exists(files[-1]):  # noqa: PTH110 (it never raises)
+                awaited.append(files[-1])
+                yield batch
+
+    progress("Parsing", 0, expected)
+    workers = min(expected, cpu_count())
+    for findings in spread(partial(_extract, tools), unparsed(), workers, processes=True):
+        _keep(findings, awaited.popleft())
+        progress("Parsing", len(files) - len(awaited), max(expected, len(files) + 1))
     progress("Parsing", len(files), len(files))
     return files
 
 
 def _batches(paragraphs: Iterable[str]) -> Iterator[list[str]]:
-    batch, size = [], 0
+    """A paragraph's own text says if it ends a batch, so new text moves only the ends near it."""
+    batch, size, half = [], 0, _BATCH_CHARACTERS / 2
     for paragraph in paragraphs:
         batch.append(paragraph)
         size += len(paragraph)
-        if size >= _BATCH_CHARACTERS:
+        is_end = zlib.crc32(paragraph.encode(errors="replace")) % half < len(paragraph)
+        if size >= (half if is_end else 6 * half):
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
 
 
-def _extract(batch: list[str], file: Path) -> Path:
-    if not file.exists():
-        # It holds the user's sentences, so it is theirs alone to read.
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        partial = file.with_suffix(f".{os.getpid()}")
-        with partial.open("wb") as stream:
-            extract_paragraphs(batch).write_parquet(stream)
+def _extract(tools: str, batch: list[str]) -> bytes:
+    if _tools() != tools:
+        raise KbError(f"Text is read with {_tools()} here, but with {tools} by the client.")
+    extract_paragraphs(batch).write_parquet(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def _keep(findings: bytes, file: Path) -> None:
+    with writing_to(file.parent):
+        unfinished = file.with_suffix(f".{os.getpid()}")
+        with unfinished.open("wb") as stream:
+            stream.write(findings)
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(file)
-    return file
+        unfinished.replace(file)
 
 
-def _file_for(batch: list[str]) -> Path:
-    content = "\n".join([parser_version(), os.environ.get("KB_WORDNET", ""), *batch]).encode()
-    digest = hashlib.sha256(_extractor_code() + content).hexdigest()
-    return cache_folder("text") / f"{digest}.parquet"
-
-
-@cache
-def _extractor_code() -> bytes:
-    """Part of each key, so that a changed extractor never meets old results."""
-    modules = ("extract", "nouns", "parser", "relations", "tree")
-    return b"".join(Path(__file__).with_stem(name).read_bytes() for name in modules)
+def _tools() -> str:
+    return f"spaCy and model {parser_version()}, KB_WORDNET={os.environ.get('KB_WORDNET', '')}"

@@ -1,5 +1,6 @@
 """From sentences to facts, and to votes on the types of names."""
 
+import threading
 from collections.abc import Callable, Iterable, Sequence
 
 import polars as pl
@@ -22,12 +23,15 @@ _VAGUE = {"act", "attribute", "cognition", "motive", "relation", "shape", "quant
 # What the text says outright counts for more than the guess of the entity recogniser.
 _PATTERN_VOTES = 2
 
+# A worker may have several threads, and the end of one memory zone frees the words of all.
+_ONE_AT_A_TIME = threading.Lock()
+
 EntityTyper = Callable[[Sequence[tuple[Sentence, Word]]], list[str | None]]
 
 
 def extract_paragraphs(paragraphs: Sequence[str]) -> pl.DataFrame:
     # Without the zone, spaCy would remember every word that it has ever seen.
-    with parser.pipeline().memory_zone():
+    with _ONE_AT_A_TIME, parser.pipeline().memory_zone():
         return extract(parser.parse(paragraphs), parser.entity_types)
 
 

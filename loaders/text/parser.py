@@ -1,11 +1,11 @@
 """spaCy, cut down to what extraction needs."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from kb.errors import KbError
+from kb.pool import loaded_once
 from loaders.text.tree import Sentence, Word, link
 
 MODEL = "en_core_web_sm"
@@ -39,7 +39,7 @@ def parser_version() -> str:
         raise KbError(f"Reading text needs {error.name}. Run: {_INSTALL[error.name]}") from None
 
 
-@cache
+@loaded_once
 def pipeline() -> Any:
     import spacy
     from thinc.api import NumpyOps, set_current_ops

@@ -7,9 +7,6 @@ from kb.settings import Settings
 
 __all__ = ["Scorer", "make_scorer"]
 
-# A small input shares no arguments to speak of, and its likely pairs take seconds to read.
-_SMALL_BUDGET = 900
-
 
 def make_scorer(typed: TypedCorpus, settings: Settings, progress: Progress) -> Scorer:
     """The chosen scorer. `fast` has the cross-encoder check its pairs if the input is small."""
@@ -18,11 +15,12 @@ def make_scorer(typed: TypedCorpus, settings: Settings, progress: Progress) -> S
         from kb.learn.scorers.corpus import CorpusScorer
 
         return CorpusScorer(typed, settings, progress)
-    from kb.learn.scorers.fast import FastScorer, is_small  # loads the ONNX runtime
+    from kb.learn.scorers.fast import FastScorer  # loads the ONNX runtime
     from kb.learn.scorers.nli import NliScorer
+    from kb.learn.scorers.sizes import size_of
 
     if scorer == "fast":
-        budget = min(budget, _SMALL_BUDGET) if is_small(typed) else 0
+        budget = min(budget, size_of(typed).read_by_fast)
     return (
         NliScorer(typed, settings, progress, budget)
         if budget

@@ -31,12 +31,6 @@ class InCorpus(NamedTuple):
         }
 
 
-# Pairs that were picked from thousands for their scores are true less often than those scores say.
-AMONG_MANY = {"fast": InCorpus(1.75, -4.34, 3.27, 9.31), "nli": InCorpus(1.44, -3.24, 1.06, 8.1)}
-# A schema's names are cleaner than a gold set's phrases, but its few facts are similar by chance.
-AMONG_FEW = {"fast": InCorpus(1, 0, 1, 0), "nli": InCorpus(1, 0.6, 1, 0)}
-
-
 def calibrated(model: Model, features: dict[str, Floats]) -> Contributions:
     """For pairs that come with no corpus."""
     weights = _weights()[model]

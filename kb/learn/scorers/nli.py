@@ -3,12 +3,12 @@
 import numpy as np
 import polars as pl
 
-from kb.arrays import Floats, Ints, Pairs, as_pairs, converse, pair_keys
+from kb.arrays import Floats, Ints, Pairs, as_pairs, converse, pair_keys, places_among
 from kb.language.predicates import is_identifier
 from kb.language.sentences import as_spelled, placeholders, sentence_pair
 from kb.learn.scorers import evidence
 from kb.learn.scorers.base import Contributions, total
-from kb.learn.scorers.fast import FastScorer, is_small
+from kb.learn.scorers.fast import FastScorer
 from kb.learn.similarity import view_rows
 from kb.learn.typed import TypedCorpus
 from kb.neural.reader import Reader, nli_model
@@ -20,8 +20,6 @@ from kb.solver.problem import doubled_graph
 _WORTH_READING = -2.5
 # The rest of the budget is for the pairs that transitivity asks for.
 _SHARE_FOR_GUESSES, _SHARE_FOR_CANDIDATES = 0.7, 0.9
-# Whoever waits for a large corpus to be read wants surer rules, not more of them.
-_MARGIN_AMONG_MANY = 1.2
 
 
 class NliScorer(FastScorer):
@@ -33,8 +31,7 @@ class NliScorer(FastScorer):
         self._reader = Reader(nli_model(), progress)
         self._reader.download()
         super().__init__(typed, settings, progress)
-        self.offset -= 0 if is_small(typed) else _MARGIN_AMONG_MANY
-        self._reluctance = 100 if is_small(typed) else 1
+        self.offset -= self._size.margin
         self._names = [placeholders(*types) for types in typed.nodes["type_x", "type_y"].rows()]
         # Running text's tenses were merged, but a schema means the tense that it chose.
         corpus, spellings = typed.corpus, typed.corpus.predicates["spellings"].list.first()
@@ -46,18 +43,23 @@ class NliScorer(FastScorer):
 
     def candidates(self) -> Pairs:
         self._candidates = pairs = super().candidates()
-        guesses = total(super().contributions(pairs))
-        if is_small(self._typed):
+        terms = super().contributions(pairs)
+        guesses = total(terms)
+        if self._size.reads_chains:
             self._choose(pairs, guesses, _SHARE_FOR_GUESSES)
-            guesses = self._by_chains(pairs)
+            guesses = self._by_chains(pairs, self._with_readings(pairs, terms))
         self._choose(pairs, guesses, _SHARE_FOR_CANDIDATES)
         return pairs
 
     def contributions(self, pairs: Pairs) -> Contributions:
-        terms, untyped = super().contributions(pairs), self._typed.untyped
+        terms = super().contributions(pairs)
         is_new = _places(pairs, self._candidates) < 0
         self._choose(pairs[is_new], total(terms)[is_new], 1)
-        own = _places(pairs, self._read)
+        return self._with_readings(pairs, terms)
+
+    def _with_readings(self, pairs: Pairs, terms: Contributions) -> Contributions:
+        """Put what has been read in place of the fast scorer's terms."""
+        own, untyped = _places(pairs, self._read), self._typed.untyped
         places = np.where(own >= 0, own, _places(self._alike(pairs), self._alike(self._read)))
         is_read = places >= 0
         # An unread pair gets even odds at best, so it is no rule on the fast scorer's word alone.
@@ -69,12 +71,12 @@ class NliScorer(FastScorer):
             terms.setdefault(name, np.zeros(len(pairs)))[is_read] = values
         return terms
 
-    def _by_chains(self, pairs: Pairs) -> Floats:
+    def _by_chains(self, pairs: Pairs, terms: Contributions) -> Floats:
         """The log of how many chains of two rules imply each unread pair.
 
         Left unread, a pair that the fast scorer wrongly doubts would veto those rules.
         """
-        weights = total(self.contributions(pairs)) + self.offset
+        weights = total(terms) + self.offset
         rules = doubled_graph(self._typed.nodes.height, pairs[weights > 0])
         chains = (rules @ rules)[view_rows(pairs)] if len(pairs) else np.empty(0)
         is_unread = _places(self._alike(pairs), self._alike(self._read)) < 0
@@ -103,7 +105,7 @@ class NliScorer(FastScorer):
             .with_row_index()
             .sort("log_odds", descending=True, maintain_order=True)
             .unique("typed", keep="first", maintain_order=True)
-            .sort(repeats.log(2) * self._reluctance - pl.col("log_odds"), maintain_order=True)
+            .sort(repeats.log(2) * self._size.reluctance - pl.col("log_odds"), maintain_order=True)
         )
         chosen = pairs[
             ranked["index"].to_numpy()[: max(int(self._budget * share) - len(self._read) // 2, 0)]
@@ -116,7 +118,7 @@ class NliScorer(FastScorer):
     def _alike(self, pairs: Pairs) -> Pairs:
         """Equal for pairs that may share a reading. A small budget must serve all voices too."""
         untyped = self._typed.untyped(pairs)
-        return self._student.reworded(untyped) if is_small(self._typed) else untyped
+        return self._student.reworded(untyped) if self._size.merges_voices else untyped
 
     def _reading(self, pairs: Pairs) -> dict[str, Floats]:
         wordings, predicate_of = self._wordings, self._typed.predicate_of
@@ -135,8 +137,4 @@ def _either_way(pairs: Pairs) -> Ints:
 
 def _places(pairs: Pairs, among: Pairs) -> Ints:
     """Where each pair first stands among others, or -1."""
-    known, first = np.unique(pair_keys(among), return_index=True)
-    places = known.searchsorted(pair_keys(pairs))
-    return np.where(
-        np.append(known, -1)[places] == pair_keys(pairs), np.append(first, -1)[places], -1
-    )
+    return places_among(pair_keys(pairs), pair_keys(among))
