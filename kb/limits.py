@@ -25,17 +25,20 @@ LINE = Limit(50_000_000, "bytes")
 JSON_DOCUMENT = Limit(200_000_000, "bytes")
 NESTING = Limit(100, "levels")
 SHEET = Limit(20_000_000, "cells")
-SENTENCE = Limit(1_000, "words")
+SENTENCE = Limit(500, "words")
 
 UNPACKED = Limit(50_000_000, "bytes")
 PACKING = Limit(200, "times its size")
 
-STATEMENT = Limit(100_000, "characters")
+STATEMENT = Limit(10_000, "characters")
+# Ladybug's parser takes exponential time in the depth of CASE, and heeds no timeout.
+STATEMENT_NESTING = Limit(20, "levels")
 CALL = Limit(100_000, "bytes")
 
-_STEPS = dict.fromkeys(("(", "[", "{", "<<"), 1) | dict.fromkeys((")", "]", "}", ">>"), -1)
+_OPENING, _CLOSING = ("(", "[", "{", "<<", "CASE"), (")", "]", "}", ">>", "END")
+_STEPS = dict.fromkeys(_OPENING, 1) | dict.fromkeys(_CLOSING, -1)
 
 
-def is_too_deep(tokens: Iterable[str]) -> bool:
-    """Whether the brackets among the tokens nest past the limit."""
-    return any(depth > NESTING.most for depth in accumulate(_STEPS.get(t, 0) for t in tokens))
+def depth(tokens: Iterable[str]) -> int:
+    """How deeply the brackets among these tokens of JSON, Turtle or Cypher nest."""
+    return max(accumulate(_STEPS.get(token, 0) for token in tokens), default=0)

@@ -4,21 +4,26 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from kb import limits
 from kb.language import words
 from kb.language.wordnet import load_wordnet
 
-_RELATION = re.compile(r"\((?P<above>.*__)?\((?P<left>.*?)\.(?P<i>\d),(?P<right>.*)\.(?P<j>\d)\)::")
+_RELATION = re.compile(
+    r"\((?P<above>[^(]*__)?\((?P<left>[^(]*?)\.(?P<i>\d),(?P<right>[^(]*)\.(?P<j>\d)\)"
+)
 
 
 def entgraph_rows(line: dict[str, Any]) -> Iterator[list[str] | str]:
     """Each relation as a tuple, or the reason why no English predicate stands for it."""
-    for relation in (entry["r"] for entry in line["rels"]):
-        _, x, y, *_ = relation.split("::")
-        match = _RELATION.match(relation)
-        if match and match["above"] not in (None, "NEG__"):
+    sentence = (line.get("s") or "").strip()
+    for entry in line["rels"]:
+        relation, x, y, *_ = entry["r"].split("::")
+        if len(relation) > limits.PREDICATE.most:
+            yield f"predicate over {limits.PREDICATE}"
+        elif (match := _RELATION.fullmatch(relation)) and match["above"] not in (None, "NEG__"):
             yield "under another verb"
         elif match and (predicate := _predicate(match)):
-            yield [x, "not " * bool(match["above"]) + predicate, y, "", line.get("s", "")]
+            yield [x, "not " * bool(match["above"]) + predicate, y, "", sentence]
         else:
             yield "not between a subject and an object"
 

@@ -10,12 +10,12 @@ from kb.errors import InputError
 from kb.model import Source
 from loaders.delimited import split_at_tabs
 from loaders.entgraph import entgraph_rows
-from loaders.files import is_json, json_objects, json_unit, opening_line
+from loaders.files import is_json, json_objects, json_unit, metered, opening_line
 from loaders.sheet import Record, Sheet, to_frame
 from loaders.tuples import facts_source
 
 _COLUMNS = ["subject", "predicate", "object", "confidence", "sentence"]
-_PART = re.compile(r"(?:Argument|Relation)\((.*?),List\(")
+_PART = re.compile(r"(?:Argument|Relation)\(")
 _UNASSERTED = "only said, believed or conditional"
 
 Reader = Callable[[Any], Iterator[list[str] | str]]
@@ -45,7 +45,9 @@ def read_extractor_output(path: Path) -> Source | None:
             skipped.update(row for row in found if isinstance(row, str))
             yield from ((number, row) for row in found if isinstance(row, list))
 
-    return facts_source(Sheet.of(path, to_frame(rows(), _COLUMNS), unit), "tuples", skipped)
+    return facts_source(
+        Sheet.of(path, to_frame(metered(path, rows()), _COLUMNS), unit), "tuples", skipped
+    )
 
 
 def _json_format(first: dict[str, Any]) -> tuple[str, Reader] | None:
@@ -76,9 +78,13 @@ def _reverb(cells: list[str]) -> Iterator[list[str]]:
 def _open_ie(cells: list[str]) -> Iterator[list[str] | str]:
     """Of several second arguments, the first is the object; the others say when and where."""
     confidence, context, subject, relation, objects, sentence = cells
-    parts = [_PART.findall(cell) for cell in (subject, relation, objects)]
-    row = [parts[0][0], parts[1][0], "".join(parts[2][:1]), confidence, sentence]
-    yield _UNASSERTED if context else row
+    parts = _part(subject), _part(relation), objects.strip() and _part(objects)
+    yield _UNASSERTED if context.strip() else [*parts, confidence, sentence]
+
+
+def _part(cell: str) -> str:
+    text = _PART.split(cell, maxsplit=1)[1]
+    return text[: text.index(",List(")]
 
 
 def _ollie(cells: list[str]) -> Iterator[list[str] | str]:

@@ -4,16 +4,19 @@ import codecs
 import gzip
 import io
 import json
+import os
 import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from kb import limits
 from kb.errors import InputError
+
+T = TypeVar("T")
 
 LINES_TO_SNIFF = 50
 # Most reads want only a file's opening, so blocks start small.
@@ -43,18 +46,26 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
         raise InputError(path, str(error.strerror).lower(), "Give a file to read") from None
 
 
-def check_unpacked(path: Path, size: int) -> None:
-    """Refuse a small file that stands for `size` bytes, before they fill the memory."""
-    if size > limits.UNPACKED.most and size > limits.PACKING.most * path.stat().st_size:
+def check_unpacked(path: Path, size: int, packed: int | None = None) -> None:
+    """Refuse a small file that stands for `size` bytes, or whose first `packed` bytes do."""
+    if size > limits.UNPACKED.most and size > limits.PACKING.most * (packed or path.stat().st_size):
         cause = f"it unpacks to over {limits.UNPACKED} and over {limits.PACKING}"
         raise InputError(path, cause, "If that is meant, save it as plain TSV or text")
+
+
+def metered(path: Path, rows: Iterable[tuple[T, list[str]]]) -> Iterator[tuple[T, list[str]]]:
+    """For formats in which many rows can refer to one long text."""
+    size = 0
+    for row in rows:
+        check_unpacked(path, size := size + sum(map(len, row[1])))
+        yield row
 
 
 def read_bytes(path: Path) -> Iterator[bytes]:
     with open_bytes(path) as stream:
         size = _FIRST_BLOCK
         while chunk := stream.read(size):
-            check_unpacked(path, stream.tell())
+            check_unpacked(path, stream.tell(), os.lseek(stream.fileno(), 0, os.SEEK_CUR))
             yield chunk
             size = min(2 * size, _LARGEST_BLOCK)
 
@@ -75,7 +86,7 @@ def read_blocks(path: Path, longest: limits.Limit = limits.LINE) -> Iterator[tup
             text = text[: len(text) - is_split].replace(b"\r\n", _BREAK).replace(b"\r", _BREAK)
         end = text.rfind(_BREAK) + 1 if chunk else len(text)
         block, rest = text[:end], text[end:] + chunk
-        refuse(_not_text(block), "this is not UTF-8 text", "Save it as UTF-8")
+        refuse(_not_text(block), "this is not UTF-8 text, or has a NUL", "Save it as UTF-8")
         remedy = "Break it into shorter lines; of a JSON array, make JSON Lines"
         refuse(_long_line(text, longest.most), f"the line is over {longest}", remedy)
         if block:
@@ -126,7 +137,7 @@ def parse_json(path: Path, text: str, first_line: int = 1) -> Any:
         may_be_deep = text.count("[") + text.count("{") > limits.NESTING.most
         if "\\ud" in text or "\\uD" in text:
             json.dumps(value, ensure_ascii=False).encode()
-        if not (may_be_deep and limits.is_too_deep(_JSON_BRACKET.findall(text))):
+        if not (may_be_deep and limits.depth(_JSON_BRACKET.findall(text)) > limits.NESTING.most):
             return value
     except json.JSONDecodeError as error:
         cause, line = f"this is not JSON ({error.msg})", first_line + error.lineno - 1

@@ -5,7 +5,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
-import pyarrow as pa
 
 from kb import limits
 from kb.errors import InputError
@@ -21,6 +20,8 @@ _BATCH_ROWS = 5_000
 
 
 def in_batches(records: Iterator[Record]) -> Batches:
+    import pyarrow as pa
+
     while batch := list(islice(records, _BATCH_ROWS)):
         lines, cells = zip(*batch, strict=True)
         yield pl.DataFrame(
@@ -39,6 +40,26 @@ def under_header(
     return pl.concat(_in_columns(path, batch, names, layout) for batch in below)
 
 
+def name_columns(
+    path: Path,
+    layout: Layout,
+    headings: Sequence[str],
+    columns: Sequence[str] | None,
+    place: str | None,
+) -> Sequence[str]:
+    _check_width(path, len(headings), place)
+    names = (columns or layout.recognise(headings))[: len(headings)]
+    if layout.missing(names):
+        raise no_such_column(path, layout, headings, place)
+    return names
+
+
+def _check_width(path: Path, width: int, place: str | None) -> None:
+    if width > limits.COLUMNS.most:
+        remedy = "Keep only the columns that kb reads"
+        raise InputError(path, f"it has over {limits.COLUMNS}", remedy, place)
+
+
 def has_header(records: Sequence[Record], layout: Layout) -> bool:
     return any(not layout.missing(layout.recognise(cells)) for _, cells in records[:LINES_TO_SNIFF])
 
@@ -49,9 +70,7 @@ def _find_header(
     """The columns' names, and how many records come before the data."""
     widest = 0
     for index, (line, cells) in enumerate(opening):
-        if _used(cells) > limits.COLUMNS.most:
-            remedy = "Keep only the columns that kb reads"
-            raise InputError(path, f"it has over {limits.COLUMNS}", remedy, f"line {line}")
+        _check_width(path, _used(cells), f"line {line}")
         # A title has fewer cells than the header; a row of data above it has not.
         if (filled := sum(bool(cell.strip()) for cell in cells)) > widest:
             widest, found = filled, layout.recognise(cells)
@@ -71,9 +90,8 @@ def _in_columns(path: Path, batch: pl.DataFrame, names: list[str], layout: Layou
     cells, needed = pl.col("cells").list, max(map(names.index, layout.required)) + 1
     odd = batch.filter(cells.len() != len(names))
     overflows = cells.slice(len(names)).list.join("").str.contains(r"\S")
-    for line, width in (
-        odd.filter((cells.len() < needed) | overflows).select("line", cells.len())[:1].rows()
-    ):
+    misfits = odd.filter((cells.len() < needed) | overflows)
+    for line, width in misfits.select("line", cells.len()).head(1).rows():
         cause = f"it has {width} field(s), not {len(names)} ({', '.join(names)[:200]})"
         remedy = "Separate fields by one tab or comma, and quote any that holds a comma"
         raise InputError(path, cause, remedy, f"line {line}")

@@ -1,6 +1,6 @@
 """Type and class files: a term and its label, with a row for each label."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -23,7 +23,7 @@ def read_classes(path: Path) -> Source:
     return _read_labels(path, "classes", "class", pl.col("class"))
 
 
-def term_types(path: Path | str, pairs: Iterable[tuple[str, str]], facts: Source) -> pl.DataFrame:
+def term_types(path: Path | str, pairs: Iterable[Sequence[str]], facts: Source) -> pl.DataFrame:
     """The types that a source gives to the terms of its own facts."""
     sheet = Sheet.of(path, to_frame(enumerate(map(list, pairs)), ["term", "type"]))
     rows = sheet.cells.select(start="term", end=type_name("type")).drop_nulls().unique()

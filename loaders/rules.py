@@ -6,6 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
+from kb import limits
 from kb.errors import InputError
 from kb.language.predicates import parse
 from kb.language.wordnet import load_wordnet
@@ -19,7 +20,8 @@ PAIR = {"premise": ("lhs", "rulelhs", "p"), "hypothesis": ("rhs", "rulerhs", "q"
 SWAPPED = {"swapped": ("reversed", "inverse")}
 LAYOUT = Layout(PAIR, SWAPPED | {"type_x": (), "type_y": ()}, guess=lambda _: "swapped")
 
-_BERANT = re.compile(r"<(.+)::(.+)::(.+)>\s+(->|-R>)\s+<(.+)::(.+)::(.+)>")
+_TYPED = r"<((?:(?!::).)++)::((?:(?!::).)++)::([^>]++)>"
+_BERANT = re.compile(rf"{_TYPED}\s++(->|-R>)\s++{_TYPED}")
 
 
 def read_rules(path: Path) -> Source:
@@ -36,7 +38,7 @@ def read_rules(path: Path) -> Source:
 
 def _berant_records(path: Path) -> Iterator[Record]:
     """Two different types show a swap by their order; with one type, the arrow `-R>` does."""
-    for number, line in enumerate(map(str.strip, read_lines(path)), start=1):
+    for number, line in enumerate(map(str.strip, read_lines(path, limits.ROW)), start=1):
         if match := _BERANT.fullmatch(line):
             premise, type_x, type_y, arrow, hypothesis, *types = match.groups()
             swapped = arrow == "-R>" if type_x == type_y else types != [type_x, type_y]

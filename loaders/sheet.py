@@ -14,8 +14,8 @@ from kb.model import SPREADSHEET_WOULD_CHANGE
 
 IGNORED = "-"
 LONGEST = {
-    **dict.fromkeys(("subject", "object", "term", "x", "y"), limits.TERM),
-    **dict.fromkeys(("predicate", "premise", "hypothesis"), limits.PREDICATE),
+    **dict.fromkeys(("subject", "object", "term", "x", "y", "lhs", "rhs"), limits.TERM),
+    **dict.fromkeys(("predicate", "premise", "hypothesis", "verb"), limits.PREDICATE),
     **dict.fromkeys(("subject_type", "object_type", "type_x", "type_y"), limits.TYPE),
     **dict.fromkeys(("type", "class"), limits.TYPE),
 }
@@ -43,7 +43,9 @@ class Layout:
 
     def recognise(self, headings: Sequence[str]) -> list[str]:
         """The column that each heading names; its own name outranks another one."""
-        plain = [re.sub(r"[\W_]+", "", heading.casefold()) for heading in headings]
+        plain = [
+            re.sub(r"[\W_]+", "", heading.casefold()) for heading in headings[: limits.COLUMNS.most]
+        ]
         found = [IGNORED] * len(plain)
         for name, others in {**self.required, **self.optional}.items():
             for option in (name.replace("_", ""), *others):
@@ -108,7 +110,7 @@ class Sheet:
         number = pl.col(column).cast(pl.Float64, strict=False)
         is_fine = (number.is_between(low, high) & number.is_not_nan()).fill_null(False)
         is_bad = pl.col(column).is_not_null() & ~is_fine
-        self.refuse(is_bad, column, f"is not {wanted}", "Correct it, with a dot for decimals")
+        self.refuse(is_bad, column, f"is not {wanted}", "Write digits, and a dot for decimals")
         return number
 
     def flags(self, column: str) -> pl.Expr:

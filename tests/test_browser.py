@@ -3,12 +3,14 @@
 import http.client
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
 from contextlib import closing, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from inspect import signature
 from itertools import combinations
 from threading import Thread
 from urllib.parse import urlsplit
@@ -17,7 +19,7 @@ import networkx as nx
 import pytest
 from helpers import CORPUS, FACTS, TYPES
 
-from kb import KbError, KnowledgeBase
+from kb import KbError, KnowledgeBase, limits
 from kb.findings import Decision
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -215,6 +217,41 @@ def test_the_server_refuses_other_hosts_paths_and_malformed_calls(sample):
             assert status("POST", "/api/view", body) == 400
         with pytest.raises(KbError, match="Give another --port"):
             sample.browse(port=server.server_port)
+
+
+def test_any_call_is_answered_or_refused(sample, capfd):
+    def status(name, body, **headers):
+        with closing(http.client.HTTPConnection(*server.server_address, timeout=60)) as connection:
+            connection.request("POST", f"/api/{name}", body, {"X-Kb-Call": "1", **headers})
+            return connection.getresponse().status
+
+    rng = random.Random(0)
+    texts = [
+        "own",
+        "acquire",
+        "company",
+        "ledir",
+        "",
+        " ",
+        "\0",
+        "\ud800",
+        "_" * 50_000 + " ",
+        "([",
+    ]
+    odd = [*texts, None, True, 0, -1, 3, 2**70, 0.5, float("nan"), [], {}]
+    with running(sample.browse(port=0, read_only=True)) as server:
+        statuses = set()
+        for name, call in rng.choices(list(server.calls.items()), k=300):
+            usual = {"text": "ow", "predicate": "own", "premise": "buy", "hypothesis": "own"}
+            keys = list(signature(call).parameters)
+            arguments = {key: usual[key] for key in keys if key in usual}
+            arguments |= {key: rng.choice(odd) for key in keys and rng.choices(keys)}
+            statuses.add(status(name, json.dumps(arguments)))
+        assert statuses == {200, 400}
+        assert status("view", "[" * 50_000) == status("view", b"\xff") == 400
+        for length in (str(limits.CALL.most + 1), "9" * 5_000, "-1"):
+            assert status("view", None, **{"Content-Length": length}) == 400
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_the_command_prints_its_address_and_serves_it(sample_db):

@@ -1,10 +1,9 @@
 """Other programs' output, rule lists and workbooks."""
 
-import io
 import json
 
 import pytest
-import xlsxwriter
+from samples import workbook
 
 from kb.errors import InputError
 from kb.progress import silent
@@ -105,16 +104,6 @@ def test_turtle(write):
     assert source.skipped == {"a blank node has no label": 2}
     with pytest.raises(InputError, match="line 2: this is not Turtle"):
         read(write("<urn:a> <urn:b> <urn:c> .\n<urn:a> oops .\n", "graph.nt"))
-
-
-def workbook(**sheets):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 0, row)
-    return content.getvalue()
 
 
 def test_workbooks(write):

@@ -1,30 +1,23 @@
 import csv
 import gzip
-import io
 import json
 import random
+import unicodedata
+from collections import Counter
 
 import polars as pl
 import pytest
+from samples import delimited, parquet, workbook
 
 from kb.errors import InputError
+from kb.language import words
+from kb.language.predicates import attach_preposition
+from loaders import files
 from loaders.labels import read_types
 from loaders.tuples import read_tuples
 
 ROWS = [("Zoë, Inc.", "owns", "NA"), ("007", "said", 'a "word"'), ("null", "sells", "x;y")]
 HEADER = ("subject", "predicate", "object")
-
-
-def delimited(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    return text.getvalue()
-
-
-def parquet(frame):
-    data = io.BytesIO()
-    frame.write_parquet(data)
-    return data.getvalue()
 
 
 TSV = "".join("\t".join(row) + "\n" for row in ROWS)
@@ -67,6 +60,74 @@ def test_what_the_csv_module_writes_comes_back(write, separator, seed):
     ]
     path = write(delimited([HEADER, *rows], delimiter=separator), "random.txt")
     assert triples(read_tuples(path)) == sorted(set(rows))
+
+
+def json_lines(rows, **options):
+    return "".join(
+        json.dumps(dict(zip(rows[0], r, strict=True)), **options) + "\n" for r in rows[1:]
+    )
+
+
+WRITERS = {
+    "a.csv": delimited,
+    "b.csv": lambda rows: "\ufeff" + delimited(rows, delimiter=";", quoting=csv.QUOTE_ALL),
+    "c.csv.gz": lambda rows: gzip.compress(delimited([["A title"], [], *rows]).encode()),
+    "a.tsv": lambda rows: delimited(rows, delimiter="\t"),
+    "b.tsv": lambda rows: delimited([[*r[::-1], "", ""] for r in rows], delimiter="\t"),
+    "a.jsonl": json_lines,
+    "b.jsonl": lambda rows: json_lines(rows, ensure_ascii=False).replace("\n", "\r\n"),
+    "a.json": lambda rows: f"[\n{','.join(json_lines(rows).splitlines())}]",
+    "a.parquet": lambda rows: parquet(pl.DataFrame(rows[1:], rows[0], orient="row")),
+    "a.xlsx": lambda rows: workbook(Facts=rows),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@pytest.mark.parametrize("seed", range(6))
+def test_however_a_table_is_saved_its_facts_come_back_tidied_and_merged(write, name, seed):
+    rng = random.Random(seed)
+    letters = [*"aé\"',;|\\#0 \xa0\u2028\u2003😀字", "e\u0301", "\u212b", *"\t\n" * (seed % 2)]
+    terms = ["w" + "".join(rng.choices(letters, k=rng.randrange(6))) for _ in range(12)]
+    rows = [(*rng.choices(terms[: 3 + seed], k=3), str(rng.randrange(9))) for _ in range(80)]
+    rows += [(term, "p", "o", "1") for term in terms]
+    expected = Counter()
+    for *cells, count in rows:
+        expected[*(" ".join(unicodedata.normalize("NFC", c).split()) for c in cells)] += int(count)
+    read = read_tuples(write(WRITERS[name]([(*HEADER, "count"), *rows]), name)).rows
+    assert sorted(read["start", "spelling", "end", "count"].rows()) == sorted(
+        (*cells, count) for cells, count in expected.items()
+    )
+
+
+def test_every_character_is_tidied_as_python_does(write):
+    terms = [f"w{chr(code)}w" for code in range(0x20, 0x3100)]
+    table = pl.DataFrame({"s": terms, "p": "p", "o": "o"})
+    assert set(read_tuples(write(parquet(table))).rows["start"]) == {
+        " ".join(unicodedata.normalize("NFC", term).split()) for term in terms
+    }
+
+
+@pytest.mark.parametrize("size", [3, 4, 7, 64])
+def test_lines_are_the_same_wherever_blocks_end(write, monkeypatch, size):
+    monkeypatch.setattr(files, "_FIRST_BLOCK", size)
+    monkeypatch.setattr(files, "_LARGEST_BLOCK", size)
+    rng = random.Random(size)
+    for _ in range(100):
+        path = write("\ufeff" * rng.randrange(2) + "".join(rng.choices("aé😀\r\n\u2028", k=30)))
+        with path.open(encoding="utf-8-sig") as text:
+            assert list(files.read_lines(path)) == list(text)
+    with pytest.raises(InputError, match=r"line 181: it has 2 field"):
+        read_tuples(write("a\tb\tc\r\n\r\n" * 90 + "a\tb\r\n"))
+
+
+def test_every_preposition_that_can_move_does(write, wordnet):
+    links = words.PREPOSITIONS | words.PARTICLES | words.COMPOUND_PREPOSITIONS | {"to eat", "the"}
+    objects = [
+        mark + link + end for link in links for mark in ("", "L:") for end in ("", " 9", " x")
+    ]
+    rows = [(f"{p} {o}", p, o) for p in ("lives", "LIVES_IN") for o in objects]
+    expected = [(s, *attach_preposition(p, o, wordnet)) for s, p, o in rows]
+    assert triples(read_tuples(write([HEADER, *rows]))) == sorted(expected)
 
 
 def test_optional_columns(write):
@@ -124,6 +185,7 @@ def test_skipped_rows_are_counted_by_reason(write):
         ("latin.tsv", b"a\tb\tc\ncaf\xe9\tb\tc\n", "line 2: this is not UTF-8"),
         ("wide.tsv", TSV.encode("utf-16"), "line 1: this is not UTF-8"),
         ("cut.jsonl", JSON_LINES + '{"subject": \n', "line 4: this is not JSON"),
+        ("half.jsonl", '{"s": "a", "p": "b", "o": "\\ud83d"}', "line 1: .* half a character"),
         ("list.jsonl", '{"s": "a", "p": "b", "o": ["c"]}', "line 1: a value is a list"),
         ("cut.tsv.gz", gzip.compress(TSV.encode())[:-12], "not a whole gzip file"),
         ("cut.parquet", PARQUET[:100], "cannot be read as Parquet"),

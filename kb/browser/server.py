@@ -15,12 +15,12 @@ from importlib.resources import files
 from inspect import signature
 from threading import Lock
 from typing import Any, Literal, get_origin
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
+from kb import limits
 from kb.errors import KbError
 
 DEFAULT_PORT = 8765
-_LONGEST_CALL = 100_000
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -65,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
     wbufsize = -1
 
     def do_GET(self) -> None:
-        path = urlsplit(self.path).path
+        path = self.path.partition("?")[0]
         if not self._is_local():
             self._refuse(HTTPStatus.FORBIDDEN, "Open this page at 127.0.0.1 or localhost.")
         elif file := self.server.page.get("/index.html" if path == "/" else path):
@@ -81,11 +81,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.FORBIDDEN, "Only this server's own page may call it.")
         elif not (call := self.server.calls.get(self.path.removeprefix("/api/"))):
             self._refuse(HTTPStatus.NOT_FOUND, "This server does not offer that call.")
-        elif not (length.isdecimal() and int(length) <= _LONGEST_CALL):
-            self._refuse(HTTPStatus.BAD_REQUEST, "The call has no length, or is too long.")
+        elif not (length.isdecimal() and float(length) <= limits.CALL.most):
+            self._refuse(
+                HTTPStatus.BAD_REQUEST, f"The call has no length, or is over {limits.CALL}."
+            )
         else:
             try:
-                arguments = _arguments(call, self.rfile.read(int(length)))
+                arguments = _arguments(call, self.rfile.read(int(float(length))))
                 with self.server.turn:
                     result = call(**arguments)
             except KbError as error:
@@ -127,13 +129,17 @@ def _arguments(call: Callable[..., Any], body: bytes) -> dict[str, Any]:
         arguments: dict[str, Any] = json.loads(body)
         json.dumps(arguments, ensure_ascii=False).encode()  # raises on half a character
         _signature(call).bind(**arguments)
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise KbError(f"The call is malformed: {error}.") from None
     for name, value in arguments.items():
         hint = _signature(call).parameters[name].annotation
         kind = str if get_origin(hint) is Literal else int | float if hint is float else hint
-        if not isinstance(value, kind):
-            raise KbError(f"The call is malformed: {name} cannot be {value!r}.")
+        if not isinstance(value, kind) or (
+            isinstance(value, int | float) and not abs(value) < 2**31
+        ):
+            raise KbError(f"The call is malformed: {name} cannot be {value!r:.40}.")
+        if name != "note" and len(str(value).encode()) > limits.PREDICATE.most:
+            raise KbError(f"The {name} is over {limits.PREDICATE}. Shorten it.")
     return arguments
 
 

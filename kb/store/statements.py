@@ -7,6 +7,7 @@ import re
 from itertools import pairwise
 from typing import NoReturn
 
+from kb import limits
 from kb.errors import KbError
 
 _TOKEN = re.compile(
@@ -30,6 +31,10 @@ def read_statement(text: str, limit: int) -> str:
     >>> read_statement("MATCH (n) // all of them\\nRETURN n.set;", 5)
     'MATCH (n)  \\nRETURN n.set LIMIT 5'
     """
+    if len(text) > limits.STATEMENT.most:
+        _refuse(f"it is over {limits.STATEMENT}", "Pass long lists and texts with --param")
+    if re.search("[\0\ud800-\udfff]", text):
+        _refuse("it is not UTF-8 text", "Type it again")
     pieces = _pieces(text)
     while pieces and pieces[-1].strip() in ("", ";"):
         pieces.pop()
@@ -39,6 +44,11 @@ def read_statement(text: str, limit: int) -> str:
     padded = ["", "", "", *tokens, ""]
     for place, token in enumerate(tokens, start=3):
         _check(padded[place - 3 : place], token, padded[place + 1])
+    syntax = (
+        token for mark, token in pairwise(padded) if not (mark in (".", "$") and token.isalpha())
+    )
+    if limits.depth(syntax) > limits.STATEMENT_NESTING.most:
+        _refuse(f"it is nested over {limits.STATEMENT_NESTING} deep", "Flatten it, using WITH")
     if tokens[0] not in _OPENERS:
         _refuse(f"it starts with {tokens[0][:30]}")
     last = tokens[len(tokens) - tokens[::-1].index("RETURN") :] if "RETURN" in tokens else ["LIMIT"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from kb import limits
 from kb.errors import InputError
 from kb.evaluation.gold import GoldPair, Proposition
 from kb.language.terms import term_key
@@ -51,7 +52,7 @@ def read_levy_holt(path: Path) -> list[GoldPair]:
     parses = path.with_name("_rels".join(path.name.rsplit("_s", 1)))
     if parses == path or not parses.is_file():
         return pairs
-    rows = [line.split("\t") for line in read_lines(parses) if line.strip()]
+    rows = [line.split("\t") for line in read_lines(parses, limits.ROW) if line.strip()]
     if len(rows) != len(pairs):
         cause = f"it has {len(rows):,} rows, and {path.name} has {len(pairs):,}"
         raise InputError(

@@ -1,9 +1,10 @@
 """CoNLL-U sentences, with their Universal Dependencies turned into the labels of `tree`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
+from kb import limits
 from kb.errors import InputError
 from loaders.text.tree import Sentence, Word, link
 
@@ -25,17 +26,23 @@ _OF_THE_CLAUSE = {"nsubj", "aux", "neg", "mark", "expl", "csubj", "advcl", "cc"}
 def read_conllu(path: Path, lines: Iterable[str]) -> Iterator[Sentence]:
     numbered = enumerate(lines, start=1)
     for is_sentence, block in groupby(numbered, lambda line: bool(line[1].strip())):
-        rows = [(n, line.rstrip("\r\n").split("\t")) for n, line in block if line[0] != "#"]
+        split = ((n, line.rstrip("\n").split("\t", 10)) for n, line in block if line[0] != "#")
         # Ranges such as 3-4 and empty nodes such as 3.1 are not words of the tree.
-        rows = [(n, row) for n, row in rows if not {"-", "."} & set(row[0]) or len(row) != 10]
-        if is_sentence and rows:
+        words = ((n, row) for n, row in split if not {"-", "."} & set(row[0]) or len(row) != 10)
+        if is_sentence and (rows := list(islice(words, limits.SENTENCE.most + 1))):
+            if len(rows) > limits.SENTENCE.most:
+                cause, remedy = (
+                    f"this sentence has over {limits.SENTENCE}",
+                    "End each with a blank line",
+                )
+                raise InputError(path, cause, remedy, f"line {rows[0][0]}")
             yield _restructure(_words(path, rows))
 
 
 def _words(path: Path, rows: list[tuple[int, list[str]]]) -> Sentence:
-    words = []
+    words, heads = [], set(map(str, range(len(rows) + 1)))
     for index, (line, row) in enumerate(rows):
-        if len(row) != 10 or not row[6].isdecimal() or int(row[6]) > len(rows):
+        if len(row) != 10 or row[6] not in heads:
             remedy = "Give ten fields separated by tabs, with the head's number seventh"
             raise InputError(path, "this is not a parsed CoNLL-U word", remedy, f"line {line}")
         _, form, _, universal_tag, tag, _, _, label, _, notes = row

@@ -2,7 +2,6 @@
 
 import html
 import re
-import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -11,13 +10,15 @@ from loaders.files import is_json, json_objects, json_unit, opening_line, read_l
 
 TEXT_FIELDS = ("text", "content", "body", "page_content", "abstract", "sentence")
 _LONGEST_PARAGRAPH = 10_000
+_PIECE = re.compile(rf"\S.{{0,{_LONGEST_PARAGRAPH - 1}}}(?= |$)|\S{{{_LONGEST_PARAGRAPH}}}")
+_ENTITY = re.compile(r"&#?\w{1,32};")
 _ENDS_SENTENCE = re.compile(r"[.!?][\"')\]\N{RIGHT DOUBLE QUOTATION MARK}]*$")
 
 
 def paragraphs(path: Path) -> Iterator[str]:
     lines = read_lines(path)
     if opening_line(path).startswith("<doc "):
-        found: Iterable[str] = (html.unescape(line) for line in lines if not line.startswith("<"))
+        found: Iterable[str] = (_unescape(line) for line in lines if not line.startswith("<"))
     elif is_json(path):
         found = (part for text in _texts(path) for part in _unwrap(text.splitlines()))
     else:
@@ -25,9 +26,13 @@ def paragraphs(path: Path) -> Iterator[str]:
     for paragraph in found:
         text = " ".join(paragraph.split())
         if len(text) > _LONGEST_PARAGRAPH:
-            yield from textwrap.wrap(text, _LONGEST_PARAGRAPH)
+            yield from _PIECE.findall(text)
         elif text.count(" ") >= 2:
             yield text
+
+
+def _unescape(line: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), line)
 
 
 def _texts(path: Path) -> Iterator[str]:
