@@ -50,8 +50,7 @@ class Draft:
             self._remove_edges_of_lost(nodes)
         changed = {t: rows for t, rows in self._edited.items() if differ(rows, self._stored(t))}
         if changed:
-            tables = {table: rows.collect() for table, rows in changed.items()}
-            self._store.publish(tables, lambda table: self._stored(table).collect(), progress)
+            self._store.publish(changed, self._stored, progress)
 
     def _remove_edges_of_lost(self, nodes: Table) -> None:
         lost = self._stored(nodes).join(self.scan(nodes), on=nodes.key, how="anti")
