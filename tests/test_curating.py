@@ -140,6 +140,33 @@ def test_decisions_outlive_their_facts_and_follow_a_renamed_predicate(base, writ
     assert names(base.rules()) == names(base.decisions()) == {("leads", "work for")}
 
 
+def test_a_decision_stays_with_a_relationship_that_running_text_joins_and_leaves(base, write):
+    graph = write([("Ann", "WORKS_FOR", "Acme"), ("Bob", "LEADS", "Apex")])
+    text = write([("Cy", "worked for", "Apex"), ("Di", "worked for", "Apex")], "text.tsv")
+    base.build([graph, text], settings=CORPUS)
+    base.accept("LEADS", "WORKS_FOR")
+    base.unload(text)
+    base.build(settings=CORPUS)
+    assert names(base.rules()) == names(base.decisions()) == {("leads", "works for")}
+
+
+def test_a_decision_stays_with_a_relationship_that_a_new_one_parts_from_running_text(base, write):
+    base.build(write([("Ann", "WORKS_FOR", "Acme"), ("Bob", "LEADS", "Apex")]), settings=CORPUS)
+    base.accept("LEADS", "WORKS_FOR")
+    base.build(write([("Cy", "worked for", "Apex")], "text.tsv"), settings=CORPUS)
+    base.build(write([("Di", "WORKED_FOR", "Acme")], "past.tsv"), settings=CORPUS)
+    assert names(base.rules()) == names(base.decisions()) == {("leads", "works for")}
+
+
+def test_a_decision_on_an_unloaded_predicate_is_neither_inherited_nor_stuck(base, write):
+    base.build(write([("Ann", "WORKS_FOR", "Acme"), ("Bob", "leading", "Apex")]), settings=CORPUS)
+    base.accept("leading", "WORKS_FOR")
+    base.build(write([("Ann", "WORKED_FOR", "Acme")]), settings=CORPUS)
+    with pytest.raises(KbError, match="no decision on X lead Y ⇒ X worked for Y"):
+        base.undo("leading", "WORKED_FOR")
+    assert names(base.undo("leading", "WORKS_FOR").withdrawn) == {("lead", "works for")}
+
+
 def test_a_decision_works_while_some_predicates_are_unloaded(copy, write):
     rows = [line.split("\t") for line in FACTS.read_text(encoding="utf-8").splitlines()]
     copy.load("tuples", write([row[:3] for row in rows if "annex" not in row[1]]))
@@ -252,6 +279,8 @@ def test_why_shows_the_shared_arguments_and_ledirs_verdict(sample):
 def test_why_says_what_kept_a_rule_out(copy):
     assert copy.why("claim", "control")[0].standing == "scored low"
     assert copy.why("control", "not control")[0].standing == "forbidden"
+    with pytest.raises(KbError, match="always holds"):
+        copy.why("annexed", "has annexed")
     [why] = copy.why("annex", "be annexed by")
     assert (why.standing, [rule.swapped for rule in why.instead]) == ("no graph", [True, True])
     removed = copy.reject("annex", "govern").removed

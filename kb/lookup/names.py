@@ -80,11 +80,14 @@ def require_types(store: Store, types: Types) -> Types:
 
 
 def find_pair(store: Store, pair: P, wordnet: WordNet) -> P:
-    """The same under stored names."""
+    """The same under stored names. Two spellings of one predicate are no pair."""
     require_both_types(*pair.types)
     p, q = (find_predicate(store, end, wordnet) for end in (pair.premise, pair.hypothesis))
     x, y = require_types(store, pair.types)
-    return replace(pair, premise=p, hypothesis=q, type_x=x, type_y=y)
+    found = replace(pair, premise=p, hypothesis=q, type_x=x, type_y=y)
+    if p == q and not pair.swapped:
+        raise KbError(f"{found.pair} always holds. Give --swapped if you mean symmetry.")
+    return found
 
 
 def all_decisions(store: Store) -> list[Decision]:

@@ -10,7 +10,7 @@ import polars as pl
 from kb import schema
 from kb.errors import ContradictionError, KbError
 from kb.findings import Decision, Outcome
-from kb.language.matching import PredicateMatcher
+from kb.language.matching import lookup_keys
 from kb.language.wordnet import WordNet
 from kb.learn.decisions import refuse_contradiction
 from kb.model import Pair, Rule
@@ -20,6 +20,7 @@ from kb.progress import Progress
 from kb.settings import SolverSettings
 
 _FIELDS = [field.name for field in fields(Decision)]
+_ENDS = ["premise", "hypothesis"]
 
 
 def record(
@@ -30,8 +31,6 @@ def record(
     now = datetime.now(UTC).isoformat(timespec="seconds")
     made: dict[Pair, Decision] = {}
     for decision in wanted:
-        if decision.premise == decision.hypothesis and not decision.swapped:
-            raise KbError(f"{decision.pair} always holds. Give --swapped if you mean symmetry.")
         if made.get(decision.pair, decision).verdict != decision.verdict:
             raise ContradictionError(f"{decision.pair} is both accepted and rejected. Keep one.")
         old = stored.get(decision.pair)
@@ -49,13 +48,15 @@ def withdraw(
 ) -> Outcome:
     """`names` are the stored names of the pair's spellings; an unloaded predicate has none."""
     stored = follow_renaming(draft)
-    known = (
-        {"name": name, "normal_form": name, "spellings": [spelling], "support": 0}
-        for end in ("premise", "hypothesis")
-        for name, spelling in draft[schema.DECISION].select(end, f"{end}_spelling").iter_rows()
-    )
-    matcher = PredicateMatcher(known, wordnet)
-    ends = [names.get(s) or matcher.match(s) or s for s in (pair.premise, pair.hypothesis)]
+    decided = {name for each in stored for name in (each.premise, each.hypothesis)}
+
+    def meant(spelling: str) -> str:
+        words, *forms = lookup_keys(spelling, wordnet)
+        if words in decided:
+            return words
+        return names.get(spelling) or next((form for form in forms if form in decided), words)
+
+    ends = meant(pair.premise), meant(pair.hypothesis)
     pair = replace(pair, premise=ends[0], hypothesis=ends[1])
     if pair not in stored:
         near = "; ".join(str(d) for d in stored.values() if {d.premise, d.hypothesis} == set(ends))
@@ -65,22 +66,31 @@ def withdraw(
 
 
 def follow_renaming(draft: Draft) -> dict[Pair, Decision]:
-    """The decisions. A predicate that other input has renamed is found again by its spelling."""
+    """The decisions, under the names that other input has since given their predicates."""
     table = draft[schema.DECISION]
-    names = pl.concat(table["premise", "hypothesis"]).unique()
-    if table.height and draft.predicates(names).height < len(names):
-        predicates = draft[schema.PREDICATE]
-        spellings = predicates.select("name", "spellings").explode("spellings")
-        for end in ("premise", "hypothesis"):
-            found = pl.col(f"{end}_spelling").replace_strict(
-                spellings["spellings"], spellings["name"], default=pl.col(end)
-            )
-            is_gone = ~pl.col(end).is_in(predicates["name"].implode())
-            table = table.with_columns(pl.when(is_gone).then(found).otherwise(end).alias(end))
-        table = _with_ids(table).sort("decided", "verdict").unique("id", keep="last")
-        draft[schema.DECISION] = table
+    named = {row for end in _ENDS for row in table[end, f"{end}_spelling"].rows()}
+    if named:
+        stored = draft.predicates(pl.concat(table[_ENDS]))["name", "spellings"]
+        if not named <= set(stored.explode("spellings").rows()):
+            predicates = draft[schema.PREDICATE]
+            table = _with_ids(table.with_columns(_renamed(end, predicates) for end in _ENDS))
+            draft[schema.DECISION] = table.sort("decided", "verdict").unique("id", keep="last")
     decisions = (Decision(*row) for row in draft[schema.DECISION].select(_FIELDS).iter_rows())
     return {decision.pair: decision for decision in decisions}
+
+
+def _renamed(end: str, predicates: pl.DataFrame) -> pl.Expr:
+    """Who has its spelling now, or else its name, or else is alone in having it as normal form."""
+    owners = (
+        (f"{end}_spelling", "spellings", predicates.explode("spellings")),
+        (end, "name", predicates),
+        (end, "normal_form", predicates.unique("normal_form", keep="none")),
+    )
+    found = (
+        pl.col(column).replace_strict(rows[key], rows["name"], default=None)
+        for column, key, rows in owners
+    )
+    return pl.coalesce(*found, end).alias(end)
 
 
 def _change(
@@ -117,9 +127,9 @@ def _change(
 
 def _rows(draft: Draft, decisions: Iterable[Decision]) -> pl.DataFrame:
     rows = pl.DataFrame(list(map(asdict, decisions)), schema.DECISION.schema)
-    predicates = draft.predicates(pl.concat(rows["premise", "hypothesis"]))
+    predicates = draft.predicates(pl.concat(rows[_ENDS]))
     spellings = predicates["name"], predicates["spellings"].list.first()
-    ends = pl.col("premise", "hypothesis")
+    ends = pl.col(_ENDS)
     return _with_ids(rows).with_columns(
         ends.replace_strict(*spellings, default=None).cast(schema.TEXT).name.suffix("_spelling")
     )
