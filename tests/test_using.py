@@ -73,6 +73,16 @@ def test_a_voice_that_is_not_stored_falls_back_on_the_other(sample, base, write)
     assert [answer.answer for answer in base.ask("Stoker", "wrote", "?")] == ["Dracula"]
 
 
+@pytest.mark.parametrize("more", [[], [("Qc", "OWNED", "Qg")], [("Qa", "OWNS", "Qg")]])
+def test_the_other_voice_does_not_merge_a_schemas_tenses(base, write, more):
+    rows = [("Qa", "OWNS", "Qb"), ("Qc", "OWNED", "Qb"), ("Qe", "OWNED_BY", "Qf"), *more]
+    base.build(write(rows), settings=CORPUS)
+    assert [answer.answer for answer in base.ask("?", "OWNS", "Qb")] == ["Qa"]
+    assert [answer.answer for answer in base.ask("?", "OWNED", "Qb")] == ["Qc"]
+    assert len(base.ask("Qb", "OWNED_BY", "?")) == 1
+    assert "Qa owned Qb" not in facts(base.infer("Qa", "OWNS", "Qb"))
+
+
 def test_a_predicates_rules_by_what_they_mean(sample):
     related = sample.related("acquires")
     assert {link.predicate: link.types for link in related.synonyms} == {

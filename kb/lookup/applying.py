@@ -31,12 +31,20 @@ def voices(store: Store, spelling: str, wordnet: WordNet) -> tuple[str, list[Voi
         if name is None and others:
             return str(parse(spelling, wordnet)), [Voice(other, True) for other in others]
         name = name or find_predicate(store, spelling, wordnet)
-        # A curator's rejection is about the words used, and the other voice would evade it.
-        if others and any(d.verdict == "reject" for d in decisions_about(store, name)):
+        if others and _only_rules_may_join(store, name, others):
             others = []
         return name, [Voice(name, False), *(Voice(other, True) for other in others)]
 
     return store.remember(("voices", spelling), read)
+
+
+def _only_rules_may_join(store: Store, name: str, others: list[str]) -> bool:
+    """The other voice would evade a curator's rejection, or lead from OWNS to a schema's OWNED."""
+    if any(decision.verdict == "reject" for decision in decisions_about(store, name)):
+        return True
+    own = [name, *others]
+    forms = {row["normal_form"] for row in store.query("find_predicates", keys=own)}
+    return any(row["name"] not in own for row in store.query("find_predicates", keys=sorted(forms)))
 
 
 def voice_rule(premise: str, hypothesis: str, method: Method) -> Rule:
