@@ -10,7 +10,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from kb.arrays import Flags, Ints, Pairs, as_pairs
 from kb.evaluation.bench import Bench
 from kb.evaluation.results import Measurement
-from kb.learn.sparse import count_matrix, number
+from kb.learn.sparse import count_matrix
 from kb.progress import track
 from kb.settings import SolverName, SolverSettings
 from kb.solver import FORBIDDEN, FORCED, Problem, solve
@@ -25,10 +25,11 @@ def scaling_measurements(
 ) -> Iterator[Measurement]:
     """Both ILPs may hold equally many constraints. As in the paper, only solved graphs count."""
     nodes, weights = bench.typed.nodes, bench.weights
-    types = nodes.select(
+    types = pl.struct(
         low=pl.min_horizontal("type_x", "type_y"), high=pl.max_horizontal("type_x", "type_y")
     )
-    graph_of, pairs = number(types, "low", "high"), weights.scorer.candidates()
+    graph_of = nodes.select(types.rank("dense").cast(pl.Int64) - 1).to_series().to_numpy()
+    pairs = weights.scorer.candidates()
     for log_eta in track(log_etas, "Solving with and without scaling", bench.progress):
         problem = Problem(
             nodes.height, pairs, weights(pairs, log_eta, True), weights.unscored(log_eta)
