@@ -34,10 +34,9 @@ RULES = [
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built(sample_db, tmp_path_factory):
     folder = tmp_path_factory.mktemp("evaluated")
-    with KnowledgeBase.open(folder / "kb.db") as base:
-        base.build(FACTS, types=TYPES, settings=CORPUS)
+    shutil.copytree(sample_db, folder / "kb.db")
     (folder / "gold.tsv").write_text(
         "".join("\t".join(map(str, r)) + "\n" for r in [HEADER, *RULES])
     )
@@ -276,6 +275,9 @@ def test_the_commands(built, tmp_path):
     result = run_kb("eval", gold, "--method", "isp", "--json", *db)
     last = json.loads(result.stdout.splitlines()[-1])
     assert last["parameters"].items() <= tuned["values"].items()
+    assert "Stale" not in result.stderr
+    run_kb("unload", TYPES, *db)
+    assert "Stale: " in run_kb("eval", gold, "--method", "ledir", *db).stderr
     assert "Give a gold set" in run_kb("eval", *db).stderr
 
 

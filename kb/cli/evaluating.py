@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 import kb
 from kb.cli.options import DEFAULT_DB, Db, Json
 from kb.cli.output import json_lines, note, progress_bars, say
-from kb.cli.summaries import assignments
+from kb.cli.summaries import assignments, describe_stale
 from kb.evaluation.tables import describe_measurements
 from kb.settings import TASKS, Criterion
 
@@ -55,6 +55,7 @@ def evaluate(
             scaling=scaling,
             plot=plot,
         )
+        stale = base.status().stale
     if json:
         json_lines(measurements)
     else:
@@ -63,6 +64,8 @@ def evaluate(
     if gold and "preferences" not in tables and (absent := sorted({*_tasks(method)} - tables)):
         needs = "both predicates of a pair must be learned about, and ISP needs x and y too"
         note(f"No table for {' or '.join(absent)}: {needs}.")
+    if stale:
+        note(describe_stale(stale))
 
 
 @app.command()
@@ -96,7 +99,7 @@ def tune(
     else:
         say(*lines)
     if stale:
-        note(f"Stale: {', '.join(stale)}. Run `kb build` to learn again.")
+        note(describe_stale(stale))
 
 
 def _tasks(methods: list[_Task] | None) -> Any:

@@ -36,6 +36,8 @@ def describe_report(report: Report) -> Iterator[str]:
                 f"  Left out the {count:,} least supported {kind.replace('_', ' ')} "
                 f"(--max-{kind.replace('_', '-')}); their facts are stored."
             )
+    if count := figures.get("dormant_decisions"):
+        yield f"  No graph had the predicates and types of {count:,} of `kb decisions`."
     if report.advice:
         yield f"  {report.advice}"
 
@@ -51,7 +53,11 @@ def describe_status(status: Status) -> Iterator[str]:
             yield f"  {assignments(run['parameters'])}"
     yield from describe_tuned(status.tuned)
     if status.stale:
-        yield f"Stale: {', '.join(status.stale)}. Run `kb build` to learn from what is stored."
+        yield describe_stale(status.stale)
+
+
+def describe_stale(steps: Sequence[str]) -> str:
+    return f"Stale: {', '.join(steps)}. Run `kb build` to learn from what is stored."
 
 
 def describe_tuned(tuned: Sequence[Mapping[str, Any]]) -> Iterator[str]:
