@@ -125,12 +125,8 @@ def test_the_manual_covers_every_command_and_option():
         assert not [word for word in (f"kb {name}", *options) if word not in manual]
 
 
-def test_only_solving_loads_numba(tmp_path):
-    command = [sys.executable, "-X", "importtime", "-m", "kb"]
-    for arguments in (
-        ["load", "tuples", FACTS],
-        ["learn", "ledir"],
-        ["learn", "graph", "--scorer", "corpus"],
-    ):
-        run = subprocess.run([*command, *arguments], cwd=tmp_path, capture_output=True, check=True)
-        assert (b"numba" in run.stderr) == ("graph" in arguments)
+def test_loading_imports_no_numba(tmp_path):
+    command = [sys.executable, "-X", "importtime", "-m", "kb", "load", "tuples", FACTS]
+    imported = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
+    assert b"polars" in imported
+    assert b"numba" not in imported

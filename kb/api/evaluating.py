@@ -49,17 +49,13 @@ class Evaluating(Opened):
             plots.prepare(Path(plot))
         measurements = []
         if gold is not None:
-            sets, name = (
-                (read_gold(Path(gold)), read_gold(Path(dev)) if dev else None),
-                Path(gold).resolve(),
-            )
-            bench = self._bench()
-            for trial, rows in evaluate(
-                bench, name.name, gold_items(bench, *sets, split), methods, criterion
-            ):
+            sets = read_gold(Path(gold)), read_gold(Path(dev)) if dev else None
+            path, bench = Path(gold).resolve(), self._bench()
+            items = gold_items(bench, *sets, split)
+            for trial, rows in evaluate(bench, path.name, items, methods, criterion):
                 measurements += rows
                 if trial and plot:
-                    plots.plot(trial, rows, Path(plot), name.stem)
+                    plots.plot(trial, rows, Path(plot), path.stem)
         return measurements + (list(scaling_measurements(self._bench())) if scaling else [])
 
     def tune(
@@ -75,11 +71,8 @@ class Evaluating(Opened):
         from kb.pipeline.tuning import store_tuned
         from loaders.gold import read_gold
 
-        methods, name, gold = (
-            _checked(methods, criterion),
-            Path(dev).resolve().name,
-            read_gold(Path(dev)),
-        )
+        methods = _checked(methods, criterion)
+        name, gold = Path(dev).resolve().name, read_gold(Path(dev))
         with self._draft(must_exist=True) as draft:
             bench = self._bench()
             items = development_items(bench, gold)

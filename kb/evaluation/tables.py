@@ -1,5 +1,6 @@
 """Measurements as Markdown tables, whose columns also line up in a terminal."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -64,4 +65,9 @@ def markdown(rows: list[dict[str, str]]) -> Iterator[str]:
 
 
 def number(value: float, digits: int = 3) -> str:
-    return f"{value:,}" if isinstance(value, int) else f"{value:.{digits}f}".replace("0.", ".", 1)
+    """As the papers print them.
+
+    >>> number(1200), number(-0.25), number(10.5, 1)
+    ('1,200', '-.250', '10.5')
+    """
+    return f"{value:,}" if isinstance(value, int) else re.sub(r"\b0\.", ".", f"{value:.{digits}f}")

@@ -54,7 +54,7 @@ def _fill(
             text = value if isinstance(value, str) else json.dumps(value)
             if name in _PREDICATES:
                 return find_predicate(store, text, wordnet)
-            return term_key(text) if name == "key" else text.lower() if "type" in name else text
+            return term_key(text) if name == "key" else text
         kind = type(example)
         fits = type(value) is kind or (kind, type(value)) == (float, int)
         if not fits or (kind is int and not 0 <= value < 2**63):

@@ -26,13 +26,11 @@ def widen(
 ) -> Widened:
     """A rule that holds for only some of a relationship's labels is confined to those."""
     written = _relationships(store, wordnet)
-    predicate, stored = voices(store, spelling, wordnet)
-    ways: dict[tuple[str, bool], list[Rule | None]] = defaultdict(list)
-    for name, is_turned in stored[:1]:
-        ways[name, is_turned].append(None)
-        for rule in rules_into(store, method, name, wordnet):
-            if rule.score >= min_score:
-                ways[rule.premise, rule.swapped != is_turned].append(rule)
+    predicate, [(name, is_turned), *_] = voices(store, spelling, wordnet)
+    ways: dict[tuple[str, bool], list[Rule | None]] = defaultdict(list, {(name, is_turned): [None]})
+    for rule in rules_into(store, method, name, wordnet):
+        if rule.score >= min_score:
+            ways[rule.premise, rule.swapped != is_turned].append(rule)
     # Relationships with the same direction, property and labels share one MATCH.
     branches: dict[tuple[bool, str, str, str], set[str]] = defaultdict(set)
     used = set()
@@ -49,9 +47,7 @@ def widen(
         raise KbError(
             f"No relationship of your graph is, or implies, {predicate!r}. See `kb rules`."
         )
-    lines = [line for branch in sorted(branches.items()) for line in ("UNION", *_branch(*branch))][
-        1:
-    ]
+    _, *lines = (line for each in sorted(branches.items()) for line in ("UNION", *_branch(*each)))
     if len(branches) > 1:
         lines = ["CALL {", *(f"  {line}" for line in lines), "}", "RETURN x, r, y"]
     return Widened(predicate, "\n".join(lines), sorted(used, key=best_first))
