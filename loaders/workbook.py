@@ -9,7 +9,7 @@ from math import prod
 from pathlib import Path
 
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, CellError
 
 from kb import limits
 from kb.errors import InputError
@@ -33,7 +33,7 @@ def read_workbook(path: Path, layout: Layout, columns: Sequence[str] | None) -> 
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             _check_area(path, cells := cells + prod(end + 1 for end in sheet.end or (0, 0)))
-            grids[name] = sheet.to_python(skip_empty_area=False)
+            grids[name] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except _DAMAGE as error:
         cause = f"it cannot be read as a workbook ({error!s:.200})"
         raise InputError(path, cause, "Unpack it, or save it as .xlsx or CSV") from None
@@ -68,7 +68,13 @@ def _check_area(path: Path, cells: int) -> None:
         raise InputError(path, f"its sheets span over {limits.SHEET}", remedy)
 
 
+def _as_text(cell: object) -> str:
+    """As the sheet shows it: a workbook keeps 1879 as 1879.0."""
+    if isinstance(cell, CellError):
+        return cell.value
+    return str(cell).removesuffix(".0" * isinstance(cell, float))
+
+
 def _cells_as_text(grid: Sequence[Sequence[object]]) -> list[Record]:
-    """A workbook keeps 1879 as 1879.0."""
-    rows = ([str(c).removesuffix(".0" * isinstance(c, float)) for c in row] for row in grid)
+    rows = (list(map(_as_text, row)) for row in grid)
     return [(number, row) for number, row in enumerate(rows, start=1) if any(map(str.strip, row))]

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import xlsxwriter
 from samples import workbook
 
 from kb.errors import InputError
@@ -120,6 +121,16 @@ def test_workbooks(write):
         read(write(workbook(One=facts, Two=facts), "book.xlsx"))
     with pytest.raises(InputError, match="cannot be read as a workbook"):
         read(write(workbook(One=facts)[:200], "book.xlsx"))
+
+
+def test_an_error_in_a_cell_is_not_taken_for_an_empty_one(write):
+    with xlsxwriter.Workbook(path := write(b"", "book.xlsx")) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["subject", "predicate", "object", "count"])
+        sheet.write_row(1, 0, ANNEXED)
+        sheet.write_formula(1, 3, "=1/0", None, "#DIV/0!")
+    with pytest.raises(InputError, match="row 2: the count '#DIV/0!' is not a number"):
+        read(path)
 
 
 def test_a_spreadsheets_tsv_may_break_lines_in_a_cell(write):
