@@ -9,6 +9,7 @@ from samples import workbook
 from kb.errors import InputError
 from kb.progress import silent
 from loaders.formats import _is_prose, read_file
+from loaders.graph import graph_source
 from loaders.rules import read_rules
 
 SENTENCE = "Japan annexed Okinawa ."
@@ -105,6 +106,15 @@ def test_turtle(write):
     assert source.skipped == {"a blank node has no label": 2}
     with pytest.raises(InputError, match="line 2: this is not Turtle"):
         read(write("<urn:a> <urn:b> <urn:c> .\n<urn:a> oops .\n", "graph.nt"))
+
+
+def test_nodes_that_share_a_name_keep_their_own_labels_in_facts():
+    relationships = [
+        [None, "Jordan", "BORDERS", "Iraq", None, ["Country", "__Entity__"], ["Country"]],
+        [None, "Ann", "KNOWS", "Jordan", None, ["Person", "Author"], ["Person"]],
+    ]
+    rows = graph_source("graph", relationships).rows["spelling", "subject_type", "object_type"]
+    assert sorted(rows.rows()) == [("BORDERS", "country", None), ("KNOWS", None, "person")]
 
 
 def test_workbooks(write):
