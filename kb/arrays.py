@@ -33,6 +33,10 @@ def converse(pairs: Pairs) -> Pairs:
     return pairs[:, [1, 0, 2]]
 
 
+def among(pairs: Pairs, others: Pairs) -> Flags:
+    return np.isin(pair_keys(pairs), pair_keys(others))
+
+
 def places_in_sorted(keys: Ints, known: Ints) -> Ints:
     """Where each key first stands among sorted ones, or -1.
 

@@ -298,3 +298,22 @@ def test_why_says_what_kept_a_rule_out(copy):
                 typed_edges([conflict.missing])
                 <= closure(typed_edges([why, *conflict.kept])) - rules
             )
+
+
+def test_a_rejected_rule_is_invalid_for_every_fact(copy):
+    application = "Japan", "annexed", "Okinawa", "controls"
+    assert copy.check(*application).valid
+    copy.reject("annex", "control")
+    assert (copy.check(*application).valid, copy.check(*application).reason) == (
+        False,
+        "a curator rejected the rule",
+    )
+    copy.undo("annex", "control")
+    assert copy.check(*application).valid
+
+
+def test_a_build_counts_the_decisions_whose_types_are_gone(copy):
+    copy.reject("annex", "control", **LAND)
+    assert copy.learn("graph", CORPUS)[0].figures["dormant_decisions"] == 0
+    copy.unload(TYPES)
+    assert copy.learn("graph", CORPUS)[0].figures["dormant_decisions"] == 1

@@ -11,13 +11,13 @@ from scipy.sparse import csr_array
 from kb import KbError
 from kb.language import terms
 from kb.learn import preferences, sparse
-from kb.pipeline import shelf
+from kb.pipeline import spill
 
 
 @pytest.fixture
 def little_memory(monkeypatch, tmp_path):
     monkeypatch.setenv("KB_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(shelf, "MOST_ROWS_IN_MEMORY", 10)
+    monkeypatch.setattr(spill, "MOST_ROWS_IN_MEMORY", 10)
     monkeypatch.setattr(terms, "_TERMS_AT_ONCE", 50)
     monkeypatch.setattr(preferences, "_TUPLES_AT_ONCE", 100)
 
@@ -40,7 +40,7 @@ def test_no_room_for_a_working_file_names_the_remedy(little_memory, monkeypatch)
 
     monkeypatch.setattr(pl.DataFrame, "write_parquet", full)
     with pytest.raises(KbError, match=r"No space left.*KB_CACHE"):
-        shelf.shelve(pl.DataFrame({"n": range(11)}))
+        spill.spill(pl.DataFrame({"n": range(11)}))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -108,3 +108,20 @@ def test_an_open_knowledge_base_forgets_names_when_another_writer_publishes(base
     with KnowledgeBase.open(tmp_path / "kb.db") as other:
         other.load("tuples", write([("a", "OWNED", "b")], "more.tsv"))
     assert base.related("owned").predicate == "owned"
+
+
+def test_a_fact_without_weight_is_no_answer(base, write):
+    header = "subject", "predicate", "object", "count", "confidence"
+    rows = (
+        ("Ada", "owns", "Acme", 1, 0.4),
+        ("Bo", "owns", "Acme", 1, 0),
+        ("Cy", "owns", "Acme", 0, 1),
+    )
+    base.load("tuples", write([header, *rows]))
+    assert [answer.answer for answer in base.ask("?", "owns", "Acme")] == ["Ada"]
+
+
+def test_the_direction_of_a_bare_noun_is_never_certain(base):
+    pairs = [("CEO", "CEO_OF", True), ("HAS_CEO", "CEO_OF", True), ("CEO", "ceo", False)]
+    scores = base.score(pairs, settings=CORPUS.graph)
+    assert [each.score == 1 for each in scores] == [False, True, True]

@@ -99,9 +99,12 @@ class Building(Opened):
 
     def _update(self, sources: list[Source], steps: Sequence[Step], settings: Settings) -> Summary:
         from kb.pipeline.inputs import add_sources
-        from kb.pipeline.steps import Learning
 
         with self._draft(must_exist=not sources) as draft:
             loaded = add_sources(draft, sources, self._wordnet, self._progress)
+            if not steps:
+                return Summary(loaded)
+            from kb.pipeline.steps import Learning  # loads numba, which takes half a second
+
             learning = Learning(draft, settings, self._wordnet, self._progress)
-            return Summary(loaded, learning.run(steps) if steps else [])
+            return Summary(loaded, learning.run(steps))

@@ -4,7 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from kb.arrays import Flags, Floats, Ints, Pairs, as_pairs, converse, distinct_pairs, pair_keys
+from kb.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Pairs,
+    among,
+    as_pairs,
+    converse,
+    distinct_pairs,
+)
 from kb.language.opposites import contradicts
 from kb.language.predicates import Phrase
 from kb.learn.corpus import Corpus
@@ -39,15 +48,14 @@ class Background:
     def weigh(self, pairs: Pairs) -> Floats:
         """What to add to each pair's weight: infinite to force or forbid it, and mostly 0."""
         weights = self.constrain(pairs)
-        in_wordnet = np.isin(pair_keys(pairs), self._wordnet_keys)
-        return np.where(in_wordnet & (weights == 0), WORDNET_BONUS, weights)
+        return np.where(among(pairs, self._in_wordnet) & (weights == 0), WORDNET_BONUS, weights)
 
     def constrain(self, pairs: Pairs) -> Floats:
         """The same without WordNet's bonus, for a scorer that knows WordNet itself."""
         weights = np.zeros(len(pairs))
         rows = np.flatnonzero(self._may_be_constrained(pairs))
         weights[rows] = [self._constrain(*pair) for pair in pairs[rows].tolist()]
-        weights[np.isin(pair_keys(pairs), pair_keys(self.forced))] = FORCED
+        weights[among(pairs, self.forced)] = FORCED
         return weights
 
     def _constrain(self, u: int, v: int, swapped: int) -> float:
@@ -80,8 +88,8 @@ class Background:
         )
 
     @cached_property
-    def _wordnet_keys(self) -> Ints:
-        return pair_keys(self._corpus.lexicon.entailments())
+    def _in_wordnet(self) -> Pairs:
+        return self._corpus.lexicon.entailments()
 
 
 def _is_one_sided(phrase: Phrase) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from kb.arrays import Floats, Pairs, distinct_pairs, pair_keys
+from kb.arrays import Floats, Pairs, among, distinct_pairs
 from kb.learn.features import Features
 from kb.learn.typed import TypedCorpus
 
@@ -60,7 +60,7 @@ def training_examples(typed: TypedCorpus) -> tuple[Pairs, Pairs]:
     count = min(len(positive), MAX_EXAMPLES)
 
     def sample(pairs: Pairs, size: int) -> Pairs:
-        return random.permutation(pairs[~np.isin(pair_keys(pairs), pair_keys(positive))])[:size]
+        return random.permutation(pairs[~among(pairs, positive)])[:size]
 
     related = [
         sample(typed.instances(pairs), count // 3)

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from kb.arrays import Flags, Floats, Pairs, as_pairs, distinct_pairs, pair_keys
+from kb.arrays import Flags, Floats, Pairs, among, as_pairs, distinct_pairs
 from kb.errors import ContradictionError
 from kb.findings import Decision
 from kb.paths import shortest_chain
@@ -89,7 +89,3 @@ def constrain(
     weights[among(pairs, accepted)] = _ACCEPTED if is_clash else FORCED
     weights[among(pairs, rejected)] = FORBIDDEN
     return Problem(problem.size, pairs, weights)
-
-
-def among(pairs: Pairs, others: Pairs) -> Flags:
-    return np.isin(pair_keys(pairs), pair_keys(others))

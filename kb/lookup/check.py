@@ -16,6 +16,8 @@ from kb.model import Application, Verdict
 from kb.settings import IspSettings, Ranking
 from kb.store import Row, Store
 
+_REJECTED = Verdict(False, "a curator rejected the rule")
+
 
 def check_as_spelled(
     store: Store, rows: Sequence[Application], settings: IspSettings, wordnet: WordNet
@@ -51,7 +53,19 @@ def check_applications(
         lambda keys: store.query("term_classes", keys=keys),
         wordnet,
     )
-    return checker.verdicts(settings)
+    rejected = store.remember("rejected", lambda: _rejected_for_all_types(store))
+    return [
+        _REJECTED if (a.premise, a.hypothesis, a.swapped) in rejected else verdict
+        for a, verdict in zip(applications, checker.verdicts(settings), strict=True)
+    ]
+
+
+def _rejected_for_all_types(store: Store) -> set[tuple[str, str, bool]]:
+    return {
+        (row["premise"], row["hypothesis"], row["swapped"])
+        for row in store.query("decisions")
+        if row["verdict"] == "reject" and row["type_x"] is None
+    }
 
 
 class Checker:

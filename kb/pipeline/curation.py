@@ -12,12 +12,12 @@ import numpy as np
 import polars as pl
 
 from kb import schema
-from kb.arrays import Flags, Pairs, as_pairs, distinct_pairs
+from kb.arrays import Flags, Pairs, among, as_pairs, distinct_pairs
 from kb.evidence import Scores
 from kb.language.wordnet import WordNet
 from kb.learn.background import Background
 from kb.learn.corpus import Corpus
-from kb.learn.decisions import among, constrain, implied
+from kb.learn.decisions import constrain, implied
 from kb.learn.graph import edge_frame
 from kb.pipeline.draft import Draft
 from kb.progress import Progress

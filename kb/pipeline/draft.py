@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from kb import schema
-from kb.pipeline.shelf import differ, shelve
+from kb.pipeline.spill import differ, spill
 from kb.progress import Progress
 from kb.schema import Table
 from kb.store import Row, Store
@@ -16,14 +16,14 @@ class Draft:
     """Tables by their definition. One is read from the store only when it is needed."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._stored = store, cache(lambda table: shelve(store.read(table)))
+        self._store, self._stored = store, cache(lambda table: spill(store.read(table)))
         self._edited: dict[Table, pl.LazyFrame] = {}
 
     def __getitem__(self, table: Table) -> pl.DataFrame:
         return self.scan(table).collect()
 
     def __setitem__(self, table: Table, rows: pl.DataFrame | pl.LazyFrame) -> None:
-        self._edited[table] = shelve(table.conform(rows.lazy().collect()))
+        self._edited[table] = spill(table.conform(rows.lazy().collect()))
 
     def scan(self, table: Table) -> pl.LazyFrame:
         """A table of which only some columns or rows will be held in memory."""

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from kb import schema
-from kb.arrays import pair_keys
+from kb.arrays import among
 from kb.evidence import Scores, pack_arguments, pack_terms
 from kb.learn.corpus import Corpus
 from kb.learn.graph import EntailmentGraphs, learn_graphs
 from kb.learn.scorers import make_scorer
 from kb.learn.typed import TypedCorpus, type_predicates
-from kb.pipeline.curation import Curation, rule_rows
+from kb.pipeline.curation import Curation, instances, rule_rows
 from kb.pipeline.decisions import follow_renaming
 from kb.pipeline.draft import Draft
 from kb.progress import Progress
@@ -46,6 +46,7 @@ def learn_graph_step(
     draft[schema.EVIDENCE] = _evidence(nodes["id"], typed, graphs)
     draft[schema.GRAPH_RULE] = rule_rows(graphs.edges, nodes)
     follow_renaming(draft)
+    decisions = draft[schema.DECISION]
     Curation(
         draft,
         lambda ids: draft[schema.EVIDENCE].filter(pl.col("id").is_in(ids)).iter_rows(named=True),
@@ -54,7 +55,7 @@ def learn_graph_step(
         settings.solver,
         corpus.wordnet,
         progress,
-    ).apply(draft[schema.DECISION])
+    ).apply(decisions)
     types = nodes.select("type_x", "type_y").to_numpy()
     return {
         "predicates": corpus.predicates.height,
@@ -63,6 +64,7 @@ def learn_graph_step(
         "typed_predicates_left_out": typed.left_out,
         "graphs": len(set(map(tuple, np.sort(types)))),
         **graphs.figures,
+        "dormant_decisions": decisions.height - instances(nodes, decisions)["id"].n_unique(),
         "rules": draft[schema.GRAPH_RULE].height,
     }
 
@@ -70,7 +72,7 @@ def learn_graph_step(
 def _evidence(ids: pl.Series, typed: TypedCorpus, graphs: EntailmentGraphs) -> pl.DataFrame:
     pairs, weights = graphs.problem.pairs, graphs.problem.weights
     edges = graphs.edges.select(pl.col("premise", "hypothesis", "swapped").cast(pl.Int64))
-    chosen = np.isin(pair_keys(pairs), pair_keys(edges.to_numpy()))
+    chosen = among(pairs, edges.to_numpy())
     unproven = set(graphs.edges.remove("proven")["premise"])
     arguments = _telling_arguments(typed)
     starts = pairs[:, 0].searchsorted(np.arange(len(ids) + 1))

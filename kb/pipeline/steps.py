@@ -6,25 +6,20 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import Any, get_args
 
-import polars as pl
-
 from kb import schema
-from kb.arrays import Pairs, as_pairs
 from kb.errors import KbError
-from kb.language.matching import PredicateMatcher
 from kb.language.wordnet import WordNet
-from kb.learn.background import Background
 from kb.learn.corpus import Corpus, select_corpus
 from kb.learn.inventories import Inventories
 from kb.learn.labels import given
-from kb.learn.ledir import Direction, dirt_candidates, judge, unordered, within_background
 from kb.learn.preferences import Preferences, count_preferences, independent_model, joint_model
 from kb.lookup.tuned import tuned_values
 from kb.model import Report, Step, inputs_digest
 from kb.pipeline.advice import advise
 from kb.pipeline.draft import Draft
 from kb.pipeline.graphs import learn_graph_step
-from kb.pipeline.shelf import differ
+from kb.pipeline.ledir import learn_ledir_step
+from kb.pipeline.spill import differ
 from kb.pipeline.tuning import mark_stale
 from kb.progress import Progress, track
 from kb.schema import joined_key
@@ -125,65 +120,7 @@ class Learning:
         return {"independent": independent.height, "joint": joint.height}
 
     def _ledir(self) -> Figures:
-        corpus, settings, listed = (
-            self._corpus,
-            self._settings.ledir,
-            self._draft[schema.LISTED_RULE],
-        )
-        if listed.height:
-            matched = self._match(listed)
-            pairs = unordered(matched)
-            figures = {"listed": listed.height, "listed_unmatched": listed.height - len(matched)}
-        else:
-            pairs, figures = dirt_candidates(corpus.contexts, settings), {}
-        judgement = judge(pairs, self._counts, settings)
-        tags = judgement.directions
-        if self._settings.background:
-            tags = within_background(tags, pairs, Background(corpus))
-        candidates = pl.DataFrame(
-            {
-                "start": corpus.predicates["name"][pairs[:, 0]],
-                "end": corpus.predicates["name"][pairs[:, 1]],
-                "swapped": pairs[:, 2] == 1,
-                "similarity": corpus.contexts.dirt(pairs).round(6),
-                "verdict": pl.Series(list(map(str, tags)), dtype=pl.String),
-                "overlap": judgement.overlap.round(6),
-                "start_size": judgement.size_p,
-                "end_size": judgement.size_q,
-            }
-        )
-        forward, backward = (
-            candidates.filter(pl.col("verdict").is_in([str(tag), str(Direction.BOTH)]))
-            for tag in (Direction.FORWARD, Direction.BACKWARD)
-        )
-        rules = pl.concat(
-            [
-                forward,
-                backward.with_columns(
-                    start="end", end="start", start_size="end_size", end_size="start_size"
-                ),
-            ]
-        ).unique()
-        self._draft[schema.CANDIDATE] = candidates
-        self._draft[schema.LEDIR_RULE] = rules.with_columns(
-            method=pl.lit("ledir"),
-            score="overlap",
-            basis=pl.lit("preferences"),
-            proven=None,
-            premise_size="start_size",
-            hypothesis_size="end_size",
-        )
-        figures |= {"candidates": len(pairs), **{str(tag): tags.count(tag) for tag in Direction}}
-        return figures | {"rules": rules.height}
-
-    def _match(self, listed: pl.DataFrame) -> Pairs:
-        """The listed rules whose two predicates the learners see."""
-        matcher = PredicateMatcher(self._draft[schema.PREDICATE].to_dicts(), self._wordnet)
-        nodes = {name: node for node, name in enumerate(self._corpus.predicates["name"])}
-        spellings = {*listed["premise"], *listed["hypothesis"]}
-        found = {s: nodes[name] for s in spellings if (name := matcher.match(s)) in nodes}
-        rules = listed.select("premise", "hypothesis", "swapped").iter_rows()
-        return as_pairs([(found[p], found[q], s) for p, q, s in rules if p in found and q in found])
+        return learn_ledir_step(self._draft, self._corpus, self._counts, self._settings)
 
     def _graph(self) -> Figures:
         return learn_graph_step(self._draft, self._corpus, self._settings, self._progress)

@@ -68,11 +68,18 @@ class OnDemand:
 
     def say_the_same(self) -> Flags:
         """Whether each pair is one predicate in two spellings, tenses or voices."""
-        sides = [
-            (self._corpus.wordings[u], self._corpus.wordings[v], s)
-            for u, v, s in self._pairs.tolist()
+        wordings, phrases = self._corpus.wordings, self._corpus.phrases
+        # Only convention says whether CEO is CEO_OF or its inverse, so a bare noun is never sure.
+        forms = [
+            (words.phrase, words.flipped and not phrase.inverts and phrase.verb != "have")
+            for words, phrase in zip(wordings, phrases, strict=True)
         ]
-        return np.array([p.phrase == q.phrase and p.flipped ^ q.flipped == s for p, q, s in sides])
+        return np.array(
+            [
+                forms[u] == forms[v] and wordings[u].flipped ^ wordings[v].flipped == swapped
+                for u, v, swapped in self._pairs.tolist()
+            ]
+        )
 
 
 def _names(question: Question) -> tuple[str, str]:

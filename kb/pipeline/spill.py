@@ -4,29 +4,24 @@ from tempfile import TemporaryFile
 
 import polars as pl
 
-from kb.cache import cache_folder
-from kb.errors import KbError
+from kb.cache import cache_folder, writing_to
 
 MOST_ROWS_IN_MEMORY = 1_000_000
 
 
-def shelve(frame: pl.DataFrame) -> pl.LazyFrame:
+def spill(frame: pl.DataFrame) -> pl.LazyFrame:
     """The same rows. Their file has no name, so it goes with the process, however that ends."""
     if frame.height <= MOST_ROWS_IN_MEMORY:
         return frame.lazy()
     # The system's folder for temporary files is often in memory itself.
     folder = cache_folder("drafts")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryFile(dir=folder) as file:
+    with writing_to(folder), TemporaryFile(dir=folder) as file:
+        try:
             frame.write_parquet(file, compression="lz4", statistics=False)
-            file.seek(0)
-            return pl.scan_parquet(file)
-    except (OSError, pl.exceptions.ComputeError) as error:
-        raise KbError(
-            f"Cannot write a working file in {folder}: {error}. "
-            "Free some disk space, or name another folder in KB_CACHE."
-        ) from error
+        except pl.exceptions.ComputeError as error:
+            raise OSError(error) from error
+        file.seek(0)
+        return pl.scan_parquet(file)
 
 
 def differ(first: pl.LazyFrame, second: pl.LazyFrame) -> bool:
