@@ -1,7 +1,7 @@
 """The solver beside the paper's method, on one core, with the kernels compiled.
 
 usage: python benchmarks/solver.py exact|large|hard FOLDER
-       python benchmarks/solver.py reversed
+       python benchmarks/solver.py reversed|hubs
        python benchmarks/solver.py real TUPLE_FILE... [--log-eta X]
 
 FOLDER holds `instances.tsv`, `instances/NAME.tsv.gz` and `baseline.py`, the paper's method.
@@ -151,6 +151,22 @@ def with_reversed_edges() -> Iterator[tuple[str, Timing, Timing]]:
             yield f"n={size} noise={noise}", against_ilp(problem), proved(problem, repeats=3)
 
 
+def hubs() -> None:
+    """Stars in which n predicates imply a hub, which implies n others."""
+    for n in (300, 3_000, 30_000):
+        spokes = np.arange(1, 2 * n + 1)
+        pairs = np.column_stack([spokes * (spokes <= n), spokes * (spokes > n), 0 * spokes])
+        weights = np.random.default_rng(0).uniform(0.5, 3, 2 * n).round(3)
+        side = weights.reshape(2, n).sum(axis=1).max()
+        for limit in (1.0, None):
+            seconds, solution = timed(Problem.of(2 * n + 1, pairs, weights, -2), time_limit=limit)
+            print(
+                f"n={n:<6} limit {limit}: {seconds:.2f} s  found {solution.objectives.sum():.0f}"
+                f"  heavier side {side:.0f}  bound {solution.bounds.sum():.0f}",
+                flush=True,
+            )
+
+
 def real(file: Path, log_eta: float) -> None:
     """Every component that a build of this file hands to the solver."""
     with TemporaryDirectory() as folder, patch("kb.learn.graph.solve", wraps=solve) as spy:
@@ -177,7 +193,7 @@ def real(file: Path, log_eta: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suite", choices=["exact", "large", "hard", "reversed", "real"])
+    parser.add_argument("suite", choices=["exact", "large", "hard", "reversed", "hubs", "real"])
     parser.add_argument("paths", type=Path, nargs="*")
     parser.add_argument("--log-eta", type=float, default=GraphSettings.log_eta)
     arguments = parser.parse_args()
@@ -186,6 +202,8 @@ def main() -> None:
         compare(exact(arguments.paths[0]))
     elif arguments.suite == "reversed":
         compare(with_reversed_edges())
+    elif arguments.suite == "hubs":
+        hubs()
     elif arguments.suite == "real":
         for path in arguments.paths:
             real(path, arguments.log_eta)

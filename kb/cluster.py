@@ -26,7 +26,11 @@ _SAME_VERSION = "Install the same kb on every worker, and restart them"
 class _Client(Client):  # type: ignore[misc]
     def start(self, **options: Any) -> None:
         """Dask's own timeout leaves out the handshake, for which a silent port would hold it."""
-        super().start(callback_timeout=_TO_CONNECT + 1, **options)
+        try:
+            super().start(callback_timeout=_TO_CONNECT + 1, **options)
+        except BaseException:
+            self.close()  # left to its finaliser, this would hang as Python exits
+            raise
 
 
 class Cluster:
@@ -65,7 +69,7 @@ class Cluster:
                     counted, room = time.monotonic(), _JOBS_PER_THREAD * self._threads()
                 # Dask would search anything but bytes for tasks of its own.
                 arguments = VERSION, self._send(function), pickle.dumps(job)
-                under_way.append(self._client.submit(run, *arguments, key=f"{name}-{uuid4().hex}"))
+                under_way.append(self._submit(name, run, *arguments))
             while len(under_way) > room:
                 yield self._output(under_way.popleft())
         while under_way:
@@ -94,10 +98,14 @@ class Cluster:
         if function not in self._sent:
             sent = pickle.dumps(function, pickle.HIGHEST_PROTOCOL)
             if len(sent) > _SENT_WITH_EACH_JOB:
-                with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-                    sent = self._client.submit(bytes, sent, key=f"function-{uuid4().hex}")
+                sent = self._submit("function", bytes, sent)
             self._sent[function] = sent
         return self._sent[function]
+
+    def _submit(self, name: str, function: Callable[..., object], *arguments: object) -> Any:
+        # The warning's advice, to scatter or to read on the workers, is not for us.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+            return self._client.submit(function, *arguments, key=f"{name}-{uuid4().hex}")
 
     def _output(self, future: Any) -> Any:
         with self._explained():

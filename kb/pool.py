@@ -28,6 +28,8 @@ def on_cluster(address: str | None) -> Iterator[None]:
     if address is None:
         yield
         return
+    if not address.strip():  # Dask would try its default port
+        raise KbError("--cluster needs an address, such as tcp://HOST:8786.")
     if not find_spec("distributed"):
         raise KbError('--cluster needs Dask. Run: pip install ".[cluster]" in kb\'s folder')
     from kb.cluster import Cluster

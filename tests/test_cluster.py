@@ -221,6 +221,12 @@ def test_an_address_that_does_not_answer(listens, monkeypatch):
             pass
 
 
+def test_an_empty_address_is_refused(monkeypatch):
+    monkeypatch.delattr(cluster, "Cluster")
+    with pytest.raises(KbError, match="needs an address"), on_cluster(""):
+        pass
+
+
 def test_without_dask_the_error_names_the_extra(monkeypatch, base):
     monkeypatch.setattr(pool, "find_spec", lambda name: None)
     with pytest.raises(KbError, match=r"\[cluster\]"):
