@@ -1,10 +1,26 @@
 """Every error that a user can cause or mend. Messages give the place, the cause and the remedy."""
 
+import re
 from pathlib import Path
+
+# One slash is what is left of an address that was taken for a path.
+_PASSWORD = re.compile(r"(:/+[^\s/:]*:)\S+@")
+
+
+def without_passwords(text: str) -> str:
+    """Hide the password of each address in a text.
+
+    >>> without_passwords("bolt://neo4j:s3@ret@localhost:7687 is no file")
+    'bolt://neo4j:***@localhost:7687 is no file'
+    """
+    return _PASSWORD.sub(r"\1***@", text)
 
 
 class KbError(Exception):
     """The root of all errors that kb raises on purpose."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_passwords(message))
 
 
 class InputError(KbError):

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any, get_args
 
 import polars as pl
 
 from kb import schema
 from kb.errors import KbError
+from kb.files import replacing
 from kb.language.predicates import plain_words
 from kb.lookup.rules import best_rules
 from kb.model import SPREADSHEET_WOULD_CHANGE, ExportFormat, Method, Rule
@@ -34,6 +34,8 @@ def choose_format(path: Path, format: ExportFormat | None) -> ExportFormat:
         choices = ", ".join(get_args(ExportFormat))
         raise KbError(f"The ending of {path} names no format. Give --format, one of: {choices}.")
     require_choice("format", format or ending, ExportFormat)
+    if (format or ending) == "zip" and path.suffix == ".gz":
+        raise KbError(f"A backup is compressed already. Name it {path.stem}.")
     return format or ending
 
 
@@ -58,7 +60,7 @@ def export_facts(store: Store, path: Path, format: ExportFormat) -> int:
         *("count", "confidence", type_of("start", "subject_type"), type_of("end", "object_type")),
         "sentence",
     )
-    with _replacing(path) as stream:
+    with _writing(path) as stream:
         _write_table(table, stream, format)
     return table.height
 
@@ -72,7 +74,7 @@ def export_rules(store: Store, method: Method, path: Path, format: ExportFormat)
     if not rules:
         hint = "Rules that were loaded need --method listed" if method != "listed" else "Load some"
         raise KbError(f"There are no {method} rules to export. {hint}; see `kb status`.")
-    with _replacing(path) as stream:
+    with _writing(path) as stream:
         if format in _TABLES:
             _write_table(pl.DataFrame(list(map(vars, rules)), _RULE_COLUMNS), stream, format)
         elif format == "graphml":
@@ -86,21 +88,12 @@ def export_rules(store: Store, method: Method, path: Path, format: ExportFormat)
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """The old file stays until the new one is whole."""
+def _writing(path: Path) -> Iterator[IO[bytes]]:
     content = io.BytesIO()
     yield content
     data = gzip.compress(content.getbuffer(), 6) if path.suffix == ".gz" else content.getbuffer()
-    try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(data)  # /dev/stdout, say, which must not be replaced
-            return
-        target = path.resolve()
-        with TemporaryDirectory(dir=target.parent, prefix=".kb-") as folder:
-            (partial := Path(folder, target.name)).write_bytes(data)
-            partial.replace(target)
-    except OSError as error:
-        raise KbError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+    with replacing(path) as stream:
+        stream.write(data)
 
 
 def _write_table(table: pl.DataFrame, stream: IO[bytes], format: ExportFormat) -> None:

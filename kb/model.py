@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 SourceKind = Literal["tuples", "text", "graph", "rules", "types", "classes"]
 Method = Literal["graph", "ledir", "listed"]
-ExportFormat = Literal["tsv", "jsonl", "parquet", "graphml", "berant", "solr"]
+ExportFormat = Literal["tsv", "jsonl", "parquet", "graphml", "berant", "solr", "zip"]
 Step = Literal["classes", "preferences", "ledir", "graph"]
 
 SPREADSHEET_WOULD_CHANGE = r"[=+@-]|0\d"

@@ -1,6 +1,7 @@
 """Fixtures for both stores. The knowledge base on the server that KB_TEST_NEO4J names is erased."""
 
 import os
+import socket
 
 import neo4j
 import pytest
@@ -61,6 +62,13 @@ def db(request, tmp_path):
     return str(tmp_path / "kb.db")
 
 
+@pytest.fixture(params=["in place", "staged"])
+def either_way(request, monkeypatch):
+    """Neo4j publishes a small change in one transaction, and stages a large one."""
+    if request.param == "staged":
+        monkeypatch.setattr("kb.store.server_writer.is_small", lambda rows, nodes: False)
+
+
 @pytest.fixture(scope="session")
 def sample_db(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "kb.db"
@@ -73,6 +81,14 @@ def sample_db(tmp_path_factory):
 def sample(sample_db):
     with KnowledgeBase.open(sample_db) as base:
         yield base
+
+
+@pytest.fixture
+def unused_port():
+    """A port of ours on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from kb import GraphSettings, Settings, schema
+from kb import GraphSettings, KnowledgeBase, Settings, schema
 from kb.store import open_store
 
 ROOT = Path(__file__).parents[1]
@@ -16,6 +16,11 @@ CORPUS = Settings(graph=GraphSettings(scorer="corpus"))
 def run_kb(*arguments):
     command = [sys.executable, "-m", "kb", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+
+
+def build(db, *files, **inputs):
+    with KnowledgeBase.open(db) as base:
+        return base.build(files, settings=CORPUS, **inputs)
 
 
 def contents(db):

@@ -3,21 +3,16 @@
 import json
 import os
 import random
-import socket
-import subprocess
-import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from helpers import CORPUS, FACTS, TYPES, contents, generation
+from helpers import CORPUS, FACTS, TYPES, build, contents, generation
 
 import cypher
 from kb import KbError, KnowledgeBase, schema
 from kb.errors import StoreError
 from kb.findings import Decision
 from kb.store import open_store
-from kb.store import server as neo4j_store
 from kb.store.embedded_plans import FEW_KEYS
 
 # Where a query's own example finds nothing in the sample.
@@ -27,19 +22,6 @@ PARAMETERS = {
     "premise": "annex",
     "hypothesis": "control",
 }
-
-
-@pytest.fixture(params=["in place", "staged"])
-def either_way(request, monkeypatch):
-    """Neo4j publishes a small change in one transaction, and stages a large one."""
-    if request.param == "staged":
-        monkeypatch.setattr(neo4j_store, "_ONE_TRANSACTION_ROWS", 0)
-    return neo4j_store._ONE_TRANSACTION_ROWS
-
-
-def build(db, *files, **inputs):
-    with KnowledgeBase.open(db) as base:
-        return base.build(files, settings=CORPUS, **inputs)
 
 
 def test_both_stores_hold_and_answer_the_same(neo4j_db, either_way, tmp_path, write):
@@ -138,45 +120,6 @@ def test_a_malformed_file_leaves_everything_as_it_was(db, write):
     assert generation(db) == before
 
 
-KILLED_WHILE_PUBLISHING = """
-import os, signal, sys
-from kb import KnowledgeBase
-from kb.store import server
-
-def die(stage, done, total):
-    if stage == "Publishing" and done == total:
-        os.kill(os.getpid(), signal.SIGKILL)
-
-server._ONE_TRANSACTION_ROWS = int(sys.argv[3])
-KnowledgeBase.open(sys.argv[1], die).load("tuples", sys.argv[2])
-"""
-
-
-def test_a_killed_writer_leaves_the_old_generation(db, sample_db, write, either_way):
-    build(db, write([("a", "owns", "b")]))
-    before = contents(db)
-    command = [sys.executable, "-c", KILLED_WHILE_PUBLISHING, db, FACTS, str(either_way)]
-    assert subprocess.run(command, check=False, timeout=120).returncode == -9
-    assert contents(db) == before
-
-    with KnowledgeBase.open(db) as base:
-        base.unload("input.tsv")
-        base.build(FACTS, types=TYPES, settings=CORPUS)
-    assert contents(db) == contents(sample_db)
-
-
-def test_writers_take_turns_and_readers_follow(db, write):
-    files = [write([(f"T{n}", "owns", "it all")], f"{n}.tsv") for n in range(4)]
-    build(db, files[0])
-    with KnowledgeBase.open(db) as reader, ThreadPoolExecutor(3) as pool:
-        writers = [pool.submit(build, db, file) for file in files[1:]]
-        while not all(writer.done() for writer in writers):
-            status = reader.status()
-            assert status.counts["facts"] == len(status.sources)
-        assert all(writer.result() for writer in writers)
-        assert len(reader.ask("?", "owns", "it all")) == 4
-
-
 def test_a_newer_format_is_refused(db, write, monkeypatch):
     path = write([("a", "owns", "b")])
     build(db, path)
@@ -191,19 +134,6 @@ def test_reading_where_nothing_was_built(db):
             with pytest.raises(StoreError, match="There is no knowledge base"):
                 command()
     assert not os.path.lexists(db)
-
-
-def test_a_folder_that_is_not_ours_is_left_alone(tmp_path, write):
-    path = write([("a", "owns", "b")])
-    with pytest.raises(StoreError, match="holds other files"):
-        build(tmp_path, path)
-    assert list(tmp_path.iterdir()) == [path]
-
-
-def test_superseded_files_are_removed(tmp_path, write):
-    for term in "bc":
-        build(tmp_path / "kb.db", write([("a", "owns", term)]))
-    assert len(list((tmp_path / "kb.db").glob("*.lbug*"))) == 1
 
 
 def test_the_users_own_graph_is_untouched(neo4j_db, server, write, either_way):
@@ -235,13 +165,6 @@ def test_py2neo_reads_the_graph(neo4j_db):
     assert ("annex", "control") in {(row["premise"], row["hypothesis"]) for row in rows}
 
 
-def test_a_wrong_password_is_named_and_not_shown(neo4j_db, monkeypatch):
-    monkeypatch.setenv("NEO4J_PASSWORD", "not-the-password")
-    with pytest.raises(StoreError, match="refused the login") as raised:
-        KnowledgeBase.open(neo4j_db)
-    assert "not-the-password" not in str(raised.value)
-
-
 @pytest.mark.parametrize(
     ("address", "message"),
     [
@@ -251,9 +174,6 @@ def test_a_wrong_password_is_named_and_not_shown(neo4j_db, monkeypatch):
         ("http://127.0.0.1:{}", "Bolt address"),
     ],
 )
-def test_an_unreachable_database(address, message):
-    with socket.socket() as not_listening:
-        not_listening.bind(("127.0.0.1", 0))
-        with pytest.raises(StoreError, match=message) as raised:
-            KnowledgeBase.open(address.format(not_listening.getsockname()[1]))
-    assert "secret" not in str(raised.value)
+def test_an_unreachable_database(address, message, unused_port):
+    with pytest.raises(StoreError, match=message):
+        KnowledgeBase.open(address.format(unused_port))

@@ -3,6 +3,7 @@
 Loaders and learners are imported where they are used, so that a look-up starts quickly.
 """
 
+from kb.api.backups import Backups
 from kb.api.building import Building
 from kb.api.checking import Checking
 from kb.api.curating import Curating
@@ -11,5 +12,5 @@ from kb.api.reading import Reading
 from kb.api.tools import Tools
 
 
-class KnowledgeBase(Building, Reading, Checking, Curating, Evaluating, Tools):
+class KnowledgeBase(Building, Reading, Checking, Curating, Evaluating, Backups, Tools):
     """Facts, and the rules learned from them. Each method that writes does so all at once."""

@@ -163,7 +163,11 @@ class Reading(Opened):
         method: Method = "graph",
         facts: bool = False,
     ) -> int:
-        """Write the rules, or else the facts, and return how many. The ending gives the format."""
+        """Write the rules, or else the facts, and return how many. The ending gives the format.
+
+        The format `zip` is a backup of the whole knowledge base, which `restore` brings back.
+        """
+        from kb.backup import back_up
         from kb.export import choose_format, export_facts, export_rules
 
         require_choice("method", method, Method)
@@ -171,6 +175,8 @@ class Reading(Opened):
         format = choose_format(path, format)
         if facts:
             return export_facts(store, path, format)
+        if format == "zip":
+            return back_up(store, path, self._progress)
         return export_rules(store, method, path, format)
 
     def status(self) -> Status:

@@ -1,13 +1,14 @@
 """The command line."""
 
 import io
+import re
 import sys
 
 from typer import Typer
 
-from kb.cli import checking, curating, evaluating, exploring, reading, tools, writing
+from kb.cli import backups, checking, curating, evaluating, exploring, reading, tools, writing
 from kb.cli.output import note
-from kb.errors import KbError
+from kb.errors import KbError, without_passwords
 
 app = Typer(
     help="Learn which relations imply which, and keep the rules in a graph database.",
@@ -16,14 +17,25 @@ app = Typer(
     # A traceback with local variables could show a password.
     pretty_exceptions_enable=False,
 )
-for commands in (writing, reading, checking, curating, exploring, evaluating, tools):
+for commands in (writing, reading, checking, curating, exploring, evaluating, backups, tools):
     app.add_typer(commands.app)
+
+
+def _refuse_logins(arguments: list[str]) -> None:
+    """Wherever it stands, since a usage error would repeat it."""
+    for word in arguments:
+        if re.match(r"(--\S+=)?(bolt|neo4j)\S*://", word) and without_passwords(word) != word:
+            raise KbError(
+                f"{word}: an address holds no user or password. "
+                "Set NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        _refuse_logins(sys.argv[1:])
         app(prog_name="kb")
     except KbError as error:
         note(f"Error: {error}")

@@ -13,6 +13,7 @@ from kb.cli.output import (
     describe_rules,
     json_lines,
     note,
+    progress_bars,
     say,
 )
 from kb.cli.summaries import describe_status
@@ -142,16 +143,18 @@ def export(
     db: Db = DEFAULT_DB,
     json: Json = False,
 ) -> None:
-    """Write the rules or the facts to a file.
+    """Write the rules or the facts to a file, or everything to a backup, FILE.zip.
 
     Example: kb export synonyms.txt --format solr
     """
-    with kb.KnowledgeBase.open(db) as base:
+    with progress_bars(transient=True) as progress, kb.KnowledgeBase.open(db, progress) as base:
         count = base.export(file, format=format, method=method, facts=facts)
     if json:
         json_lines([{"file": str(file), "rows": count}])
     else:
-        say(f"Wrote {count:,} {'facts' if facts else 'rules'} to {file}.")
+        is_backup = (format or file.suffix[1:].lower()) == "zip"
+        what = "rows, the whole knowledge base," if is_backup else "facts" if facts else "rules"
+        say(f"Wrote {count:,} {what} to {file}.")
 
 
 @app.command()

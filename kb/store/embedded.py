@@ -6,10 +6,9 @@ published file never changes: each generation is a new file, and a small pointer
 
 import json
 import math
-import os
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from decimal import Decimal
 from itertools import zip_longest
 from pathlib import Path
@@ -21,6 +20,7 @@ from filelock import FileLock
 
 from kb import schema
 from kb.errors import StoreError
+from kb.files import flush, put_in_place
 from kb.progress import Progress
 from kb.schema import Table, Tables
 from kb.store.base import Fetched, Reader, Row, Store
@@ -30,6 +30,11 @@ from kb.store.embedded_writes import connect, write_generation
 
 _POINTER, _LOCK = "kb-current.json", "kb-writer.lock"
 _GENERATION_FILE = re.compile(r"kb-[0-9a-f]{32}\..+")
+_RESTORE = "run `kb restore BACKUP --db NEW_FOLDER`"
+_REMEDY = {
+    "read": f"Check the folder's permissions. If a file is damaged, {_RESTORE}.",
+    "write": "Check the folder, its permissions and the free disk space.",
+}
 
 
 class EmbeddedStore(Store):
@@ -75,10 +80,11 @@ class EmbeddedStore(Store):
     @contextmanager
     def writing(self) -> Iterator[None]:
         with ExitStack() as held:
+            self.generation()  # refuses a newer format before anything is touched
             with self._errors("write"):
                 self._claim_folder()
                 held.enter_context(FileLock(self._folder / _LOCK))
-            self.generation()
+            self._remove_superseded()
             held.callback(self._remove_superseded)
             yield
 
@@ -95,7 +101,6 @@ class EmbeddedStore(Store):
         return self._pointer
 
     def _follow(self, pointer: Row) -> None:
-        self._check_format(pointer["format_version"])
         try:
             file = self._file(pointer["generation"])
             self._connection = self._opened.enter_context(connect(file, "query"))
@@ -120,15 +125,15 @@ class EmbeddedStore(Store):
     def _replace(self, tables: Tables, stored: Reader, progress: Progress) -> None:
         pointer = tables[schema.META].drop("id").collect().row(0, named=True)
         file, current = self._file(pointer["generation"]), self.generation()
-        with self._errors("write"):
+        with self._errors("write"), ExitStack() as at_last:
+            at_last.callback(self._remove_unpublished, pointer)
             write_generation(
                 file, self._file(current) if current else None, tables, stored, progress
             )
             staged = file.with_suffix(".json")
             staged.write_text(json.dumps(pointer), encoding="utf-8")
-            _flush(file, staged)
-            staged.replace(self._pointer_file)
-            _flush(self._folder)
+            flush(file)
+            put_in_place(staged, self._pointer_file)
 
     def _execute(self, statement: str, parameters: Row) -> ladybug.QueryResult:
         if self._connection is None:
@@ -142,12 +147,14 @@ class EmbeddedStore(Store):
     def _read_pointer(self) -> Row | None:
         try:
             pointer = json.loads(self._pointer_file.read_bytes())
+            self._check_format(pointer["format_version"])
             return {key: pointer[key] for key in ("format_version", "generation")}
         except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, KeyError, TypeError):
             raise StoreError(
-                f"{self._pointer_file} is damaged. Restore the folder from a backup."
+                f"{self._pointer_file} is damaged, or is another program's. Name another folder, "
+                f"or {_RESTORE}."
             ) from None
 
     def _claim_folder(self) -> None:
@@ -155,6 +162,7 @@ class EmbeddedStore(Store):
             raise StoreError(f"{self.location} is a file. Give --db a new or empty folder.")
         self._folder.mkdir(parents=True, exist_ok=True)
         names = {path.name for path in self._folder.iterdir() if not path.name.startswith(".")}
+        names.discard("lost+found")
         if names and not names & {_POINTER, _LOCK}:
             raise StoreError(
                 f"{self.location} holds other files and no knowledge base. "
@@ -162,31 +170,29 @@ class EmbeddedStore(Store):
             )
 
     def _remove_superseded(self) -> None:
-        current = self.generation()
-        if current is None:
-            return
+        """Also what a killed writer left. Without a pointer, a file could be all that remains."""
+        if current := self.generation():
+            self._remove(lambda path: path != self._file(current))
+
+    def _remove_unpublished(self, pointer: Row) -> None:
+        if self._read_pointer() != pointer:
+            self._remove(lambda path: pointer["generation"] in path.name)
+
+    def _remove(self, is_unwanted: Callable[[Path], bool]) -> None:
         for path in self._folder.iterdir():
-            if _GENERATION_FILE.fullmatch(path.name) and path != self._file(current):
-                path.unlink()
+            if _GENERATION_FILE.fullmatch(path.name) and is_unwanted(path):
+                with suppress(OSError):  # the next writer tries again
+                    path.unlink()
 
     @contextmanager
     def _errors(self, action: str) -> Iterator[None]:
         try:
             yield
         except (OSError, RuntimeError) as error:
+            cause = " ".join(str(error).split()).rstrip(".")
             raise StoreError(
-                f"Cannot {action} the knowledge base at {self.location}: {error}. "
-                "Check the folder, its permissions and the free disk space."
+                f"Cannot {action} the knowledge base at {self.location}: {cause}. {_REMEDY[action]}"
             ) from error
-
-
-def _flush(*paths: Path) -> None:
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _plain(value: Any) -> Any:

@@ -4,6 +4,7 @@ import ctypes
 import os
 import shutil
 import sys
+import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -29,7 +30,7 @@ _COLUMN_TYPES = {
     schema.BYTES: "BLOB",
 }
 # Ladybug's defaults are 80% of memory and 8 TB of address space for each open database.
-_BUFFER_BYTES = {"query": 2 << 30, "scan": 1 << 30, "write": 3 << 30}
+_BUFFER_BYTES = {"query": 2 << 30, "scan": 1 << 30, "write": 2560 << 20}
 _MAX_FILE_BYTES = 64 << 30
 # COPY holds every edge twice, and cannot spill text to disk. So a large table goes in several
 # loads, as few as fit: each one rewrites what is already stored at the edges' far ends.
@@ -45,7 +46,12 @@ def connect(file: Path, to: Literal["query", "scan", "write"]) -> Iterator[ladyb
     ):
         # Cached plans have given stale results.
         connection.execute("CALL enable_cached_prepared_statement='NONE'")
-        yield connection
+        try:
+            yield connection
+        except RuntimeError as error:
+            # A failed statement's frames would keep the file open, and write to it later.
+            traceback.clear_frames(error.__traceback__)
+            raise
 
 
 def write_generation(
@@ -71,15 +77,16 @@ def write_generation(
         held = 0
         for table in track(written, "Publishing", progress):
             for load in _loads(tables[table] if table in tables else stored(table)):
-                if held and held + _weight(load) > _LOAD_BYTES // 2:
-                    # Only closing frees the earlier loads' rows and pages.
+                counts[table] += load.num_rows
+                held += _weight(load)
+                copy(connection, table, load)
+                del load
+                if held > _LOAD_BYTES // 4:
+                    # Only closing frees the rows and pages that Ladybug holds.
                     connection.execute("CHECKPOINT")
                     opened.close()
                     _return_freed_memory()
                     connection, held = opened.enter_context(connect(file, "write")), 0
-                held += _weight(load)
-                counts[table] += load.num_rows
-                copy(connection, table, load)
         for table, key in schema.INDEXES:
             if table in written:
                 connection.execute(f"CREATE ART INDEX {table}_{key} FOR (n:{table}) ON (n.{key})")

@@ -1,17 +1,16 @@
 """The Cypher that writes our tables to Neo4j, as statements with their batches of rows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
 from kb import schema
-from kb.schema import Table
-
-Tables = Mapping[Table, pl.DataFrame]
+from kb.schema import Table, Tables
+from kb.store.base import Reader
 
 BATCH_ROWS, _BATCH_BYTES = 10_000, 8 << 20
-LOCK, RETIRED = "KbLock", "KbRetired"
+LOCK, RETIRED, COMMITTING = "KbLock", "KbRetired", "KbCommitting"
 _OUR_EDGES = "|".join(dict.fromkeys(table.name for table in schema.EDGES))
 
 
@@ -24,6 +23,10 @@ def staged(table: Table) -> str:
     return table.name.replace("Kb", "KbStaged", 1)
 
 
+# A staged `KbMeta` is the sign of an unfinished first generation, so it is the last to go.
+MARKERS = (COMMITTING, RETIRED, *map(staged, reversed(schema.NODES)))
+
+
 def definitions() -> Iterator[str]:
     keys = [(label, table.key) for table in schema.NODES for label in (table.name, staged(table))]
     for label, key in [*keys, (LOCK, "id")]:
@@ -33,15 +36,15 @@ def definitions() -> Iterator[str]:
         yield f"CREATE INDEX {table}_{key} IF NOT EXISTS FOR (n:{table}) ON n.{key}"
 
 
-def differences(old: Tables, new: Tables) -> list[Write]:
+def differences(tables: Tables, stored: Reader) -> list[Write]:
     """What turns the old tables into the new. A node's edges of one type are rewritten together."""
     removals: list[Write] = []
     writes: list[Write] = []
-    for table in (table for table in schema.TABLES if table in new):
-        key = pl.first()
-        touched = pl.concat([old[table], new[table]]).unique(keep="none").select(key).unique()
-        rows = new[table].filter(key.is_in(touched.to_series().implode()))
-        before = old[table].select(key).unique().join(touched, on=touched.columns, how="semi")
+    for table in (table for table in schema.TABLES if table in tables):
+        old, new, key = stored(table).collect(), tables[table].collect(), pl.first()
+        touched = pl.concat([old, new]).unique(keep="none").select(key).unique()
+        rows = new.filter(key.is_in(touched.to_series().implode()))
+        before = old.select(key).unique().join(touched, on=touched.columns, how="semi")
         if table.ends:
             start = table.ends[0]
             removal = f"MATCH {table.pattern} WHERE a.{start.key} = row[0] DELETE x"
@@ -55,23 +58,34 @@ def differences(old: Tables, new: Tables) -> list[Write]:
     return removals + writes
 
 
-def staging(tables: Tables) -> list[Write]:
-    """What writes a whole generation under labels that no query of the knowledge base matches."""
-    nodes = {t: f"CREATE (:{staged(t)} {_properties(t)})" for t in schema.NODES}
-    edges = {table: _create_edges(table, staged) for table in schema.EDGES}
-    return [write for t, create in (nodes | edges).items() for write in _batches(create, tables[t])]
+def staging(tables: Tables, hidden: Sequence[Table]) -> Iterator[Write]:
+    """What writes a whole generation, with these nodes under labels that no query matches."""
+
+    def label(nodes: Table) -> str:
+        return staged(nodes) if nodes in hidden else nodes.name
+
+    for table in schema.TABLES:
+        create = f"CREATE (:{label(table)} {_properties(table)})"
+        for rows in tables[table].collect_batches(chunk_size=10 * BATCH_ROWS):
+            yield from _batches(_create_edges(table, label) if table.ends else create, rows)
 
 
-def marking() -> Iterator[str]:
+def marking(hidden: Sequence[Table]) -> Iterator[str]:
     """Marks the live nodes for deletion ahead of the swap, whose memory grows with each label."""
-    for table in schema.NODES:
+    for table in hidden:
         yield _in_batches(f"(x:{table})", f"SET x:{RETIRED}")
 
 
-def swap() -> Iterator[str]:
-    for table in schema.NODES:
+def swap(hidden: Sequence[Table]) -> Iterator[str]:
+    for table in hidden:
         yield f"MATCH (x:{table}) REMOVE x:{table}"
         yield f"MATCH (x:{staged(table)}) SET x:{table}"
+
+
+def retiring() -> Iterator[str]:
+    """Gives up a first generation that was never finished."""
+    for table in schema.NODES:
+        yield _in_batches(f"(x:{table})", f"REMOVE x:{table} SET x:{RETIRED}")
 
 
 def tidying(markers: Sequence[str]) -> Iterator[str]:

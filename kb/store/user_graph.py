@@ -10,11 +10,11 @@ import polars as pl
 from kb import schema
 from kb.settings import GraphLayout
 from kb.store import server_writes as writes
-from kb.store.server import Neo4jStore
+from kb.store.server_link import Link
 
 # Where LangChain, neo4j-graphrag and Graphiti keep their source text and their summaries.
 _DOCUMENTS = ("Document", "Chunk", "__Chunk__", "Episodic", "Community", "__Community__")
-_OURS = (*map(str, schema.TABLES), *map(writes.staged, schema.NODES), writes.RETIRED, writes.LOCK)
+_OURS = (*map(str, schema.TABLES), *writes.MARKERS, writes.LOCK)
 
 _THEIRS = """
 MATCH (a)-[r]->(b)
@@ -56,7 +56,7 @@ def read_relationships(address: str, layout: GraphLayout) -> pl.DataFrame:
 
 
 def _read(statement: str, address: str, layout: GraphLayout) -> tuple[str, Iterator[list[Any]]]:
-    store = Neo4jStore(address, prefixes=("KB_GRAPH", "NEO4J"))
+    link = Link(address, prefixes=("KB_GRAPH", "NEO4J"))
     parameters = {
         "ours": list(_OURS),
         "skip": [*_DOCUMENTS, *layout.skip],
@@ -65,7 +65,7 @@ def _read(statement: str, address: str, layout: GraphLayout) -> tuple[str, Itera
     }
 
     def rows() -> Iterator[list[Any]]:
-        with closing(store):
-            yield from store.stream(statement, parameters)
+        with closing(link):
+            yield from link.stream(statement, parameters)
 
-    return "/".join(filter(None, (address.rstrip("/"), store.database))), rows()
+    return "/".join(filter(None, (address.rstrip("/"), link.database))), rows()
