@@ -64,13 +64,13 @@ def assert_the_next_command_works(db, folder):
     assert contents(db) == contents(folder / "fresh.db")
 
 
-def test_a_restart_during_a_write(own, tmp_path):
-    db = own.address
-    run(load, db, tmp_path, 0)
+def test_a_restart_during_a_write(own):
+    db, folder = own.address, own.home
+    run(load, db, folder, 0)
     before = contents(db)
     with (
         KnowledgeBase.open(db) as reader,
-        Writer(load, db, tmp_path, 1, staged=True, pause=0.5) as writer,
+        Writer(load, db, folder, 1, staged=True, pause=0.5) as writer,
     ):
         writer.wait_for("paused")
         own.crash()
@@ -80,14 +80,14 @@ def test_a_restart_during_a_write(own, tmp_path):
         assert "Run the command again" in writer.result()
         assert reader.query("MATCH (t:KbTerm) RETURN count(t) AS n").rows == [{"n": 301}]
     assert contents(db) == before
-    assert_the_next_command_works(db, tmp_path)
+    assert_the_next_command_works(db, folder)
 
 
-def test_a_full_disk_during_a_write(own, tmp_path):
-    db = own.address
-    run(load, db, tmp_path, 0)
+def test_a_full_disk_during_a_write(own):
+    db, folder = own.address, own.home
+    run(load, db, folder, 0)
     before = contents(db)
-    with Writer(load, db, tmp_path, 1, pause=1) as writer:
+    with Writer(load, db, folder, 1, pause=1) as writer:
         writer.wait_for("paused")
         with own.disk.full(own.pid, 8192):
             writer.resume()
@@ -95,4 +95,4 @@ def test_a_full_disk_during_a_write(own, tmp_path):
     own.crash()
     own.control("start")
     assert contents(db) == before
-    assert_the_next_command_works(db, tmp_path)
+    assert_the_next_command_works(db, folder)
