@@ -30,7 +30,7 @@ _COLUMN_TYPES = {
     schema.BYTES: "BLOB",
 }
 # Ladybug's defaults are 80% of memory and 8 TB of address space for each open database.
-_BUFFER_BYTES = {"query": 2 << 30, "scan": 1 << 30, "write": 2560 << 20}
+_BUFFER_BYTES = {"query": 2 << 30, "scan": 1 << 30, "write": 3 << 30}
 _MAX_FILE_BYTES = 64 << 30
 # COPY holds every edge twice, and cannot spill text to disk. So a large table goes in several
 # loads, as few as fit: each one rewrites what is already stored at the edges' far ends.
