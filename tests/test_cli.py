@@ -130,3 +130,11 @@ def test_loading_imports_no_numba(tmp_path):
     imported = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
     assert b"polars" in imported
     assert b"numba" not in imported
+
+
+def test_stale_rules_are_shown_as_stale(sample_db, tmp_path, write):
+    db = shutil.copytree(sample_db, tmp_path / "copy.db")
+    assert run_kb("rules", "annex", "--db", db).stderr == ""
+    run_kb("load", "tuples", write([("Vulcan", "orbits", "the Sun")]), "--db", db)
+    for command in (["rules", "annex"], ["export", tmp_path / "rules.tsv"]):
+        assert "Stale: graph. Run `kb build`" in run_kb(*command, "--db", db).stderr

@@ -21,9 +21,9 @@ from kb.lookup.library import named_query, run_query
 from kb.lookup.names import require_types, search_predicates
 from kb.lookup.related import relate
 from kb.lookup.rules import best_rules, rules_about
-from kb.lookup.status import status
+from kb.lookup.status import stale_steps, status
 from kb.lookup.widen import widen
-from kb.model import Answer, ExportFormat, Method, Rule, Status
+from kb.model import Answer, ExportFormat, Method, Rule, Status, Step
 from kb.settings import IspSettings, require_choice
 from kb.store import Store
 
@@ -34,6 +34,7 @@ class Reading(Opened):
     ) -> list[Rule]:
         """All rules, or those with this premise or hypothesis; the best first."""
         require_choice("method", method, Method)
+        limit = limit and max(limit, 0)
         if predicate is None:
             return self._store.consistently(lambda: best_rules(self._store, method, limit))
         return self._store.consistently(
@@ -182,3 +183,7 @@ class Reading(Opened):
     def status(self) -> Status:
         """What is stored, how it was learned, and whether it is stale."""
         return self._store.consistently(lambda: status(self._store))
+
+    def stale(self) -> list[Step]:
+        """The learners that have not run on what is stored now."""
+        return self._store.consistently(lambda: stale_steps(self._store))

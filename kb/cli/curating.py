@@ -9,6 +9,7 @@ import kb
 from kb.cli.findings import describe_decisions, describe_explanation, describe_outcome
 from kb.cli.options import DEFAULT_DB, Db, Json, option_group
 from kb.cli.output import json_lines, note, progress_bars, say
+from kb.cli.staleness import using
 from kb.findings import Outcome, Ruling
 
 app = Typer()
@@ -48,7 +49,7 @@ def why(
 
     Example: kb why annexed controls
     """
-    with kb.KnowledgeBase.open(db) as base:
+    with using("graph", db) as base:
         found = base.why(
             premise, hypothesis, limit=limit or (None if json else _GRAPHS_SHOWN + 1), **scope
         )

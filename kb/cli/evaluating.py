@@ -55,7 +55,7 @@ def evaluate(
             scaling=scaling,
             plot=plot,
         )
-        stale = base.status().stale
+        stale = base.stale()
     if json:
         json_lines(measurements)
     else:
@@ -93,7 +93,7 @@ def tune(
             lines = [
                 f"{r.method}: {assignments(r.values) or 'not tuned'} ({r.basis})" for r in results
             ]
-        stale = base.status().stale
+        stale = base.stale()
     if json:
         json_lines(results)
     else:

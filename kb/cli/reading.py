@@ -16,6 +16,7 @@ from kb.cli.output import (
     progress_bars,
     say,
 )
+from kb.cli.staleness import note_if_stale, using
 from kb.cli.summaries import describe_status
 from kb.model import ExportFormat
 from kb.settings import IspSettings
@@ -39,7 +40,7 @@ def rules(
     Example: kb rules "was annexed by"
     """
     shown = _RULES_SHOWN if limit is None and not json else limit
-    with kb.KnowledgeBase.open(db) as base:
+    with using(method, db) as base:
         if predicate is not None and not json:
             say(*describe_related(base.related(predicate, method=method), shown))
             return
@@ -69,7 +70,7 @@ def ask(
 
     Example: kb ask "?" controls Okinawa
     """
-    with kb.KnowledgeBase.open(db) as base:
+    with using(method, db) as base:
         answers = base.ask(x, predicate, y, method=method, settings=settings)
     if json:
         json_lines(answers)
@@ -97,7 +98,7 @@ def infer(
 
     Example: kb infer Japan annexed Okinawa
     """
-    with kb.KnowledgeBase.open(db) as base:
+    with using(method, db) as base:
         found = base.infer(
             x, predicate, y, type_x=type_x, type_y=type_y, method=method, settings=settings
         )
@@ -124,7 +125,7 @@ def widen(
 
     Example: kb widen WORKS_FOR
     """
-    with kb.KnowledgeBase.open(db) as base:
+    with using(method, db) as base:
         widened = base.widen(predicate, method=method, min_score=min_score, any_labels=any_labels)
     if json:
         json_lines([widened])
@@ -147,12 +148,14 @@ def export(
 
     Example: kb export synonyms.txt --format solr
     """
+    is_backup = (format or file.suffix[1:].lower()) == "zip"
     with progress_bars(transient=True) as progress, kb.KnowledgeBase.open(db, progress) as base:
         count = base.export(file, format=format, method=method, facts=facts)
+        if not (is_backup or facts):
+            note_if_stale(base, method)
     if json:
         json_lines([{"file": str(file), "rows": count}])
     else:
-        is_backup = (format or file.suffix[1:].lower()) == "zip"
         what = "rows, the whole knowledge base," if is_backup else "facts" if facts else "rules"
         say(f"Wrote {count:,} {what} to {file}.")
 

@@ -18,19 +18,24 @@ _COUNTED = {
 }
 
 
+def stale_steps(store: Store) -> list[Step]:
+    inputs = inputs_digest(store.query("sources"))
+    fresh = {run["step"] for run in store.query("runs") if run["inputs"] == inputs}
+    return [step for step in get_args(Step) if step not in fresh]
+
+
 def status(store: Store) -> Status:
-    sources, runs = store.query("sources"), store.query("runs")
-    fresh = {run["step"] for run in runs if run["inputs"] == inputs_digest(sources)}
+    runs = store.query("runs")
     return Status(
         location=store.location,
         format_version=store.query("generation")[0]["format_version"],
         counts={name: store.count(table) for name, table in _COUNTED.items()},
-        sources=sources,
+        sources=store.query("sources"),
         runs=[
             {"step": run["step"], **{k: json.loads(run[k]) for k in ("parameters", "figures")}}
             for run in sorted(runs, key=lambda run: get_args(Step).index(run["step"]))
         ],
-        stale=[step for step in get_args(Step) if step not in fresh],
+        stale=stale_steps(store),
         tuned=[
             row | {"value": json.loads(row["value"])} for row in store.read(schema.TUNED).to_dicts()
         ],
