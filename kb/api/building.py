@@ -106,5 +106,6 @@ class Building(Opened):
                 return Summary(loaded)
             from kb.pipeline.steps import Learning  # loads numba, which takes half a second
 
-            learning = Learning(draft, settings, self._wordnet, self._progress)
-            return Summary(loaded, learning.run(steps))
+            # Not kept in a variable, so that its memory is free for publishing.
+            reports = Learning(draft, settings, self._wordnet, self._progress).run(steps)
+            return Summary(loaded, reports)
