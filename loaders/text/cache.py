@@ -17,7 +17,7 @@ from kb.progress import Progress
 from loaders.text.extract import extract_paragraphs
 from loaders.text.parser import parser_version
 
-_BATCH_CHARACTERS = 200_000
+_BATCH_CHARACTERS = 150_000
 # Part of each key, so that a changed extractor never meets old results.
 _EXTRACTOR = (
     *(f"loaders/text/{name}.py" for name in ("extract", "nouns", "parser", "relations", "tree")),
@@ -56,7 +56,7 @@ def _batches(paragraphs: Iterable[str]) -> Iterator[list[str]]:
         batch.append(paragraph)
         size += len(paragraph)
         is_end = zlib.crc32(paragraph.encode(errors="replace")) % half < len(paragraph)
-        if size >= (half if is_end else 6 * half):
+        if size >= (half if is_end else 4 * half):
             yield batch
             batch, size = [], 0
     if batch:
