@@ -138,3 +138,8 @@ def test_stale_rules_are_shown_as_stale(sample_db, tmp_path, write):
     run_kb("load", "tuples", write([("Vulcan", "orbits", "the Sun")]), "--db", db)
     for command in (["rules", "annex"], ["export", tmp_path / "rules.tsv"]):
         assert "Stale: graph. Run `kb build`" in run_kb(*command, "--db", db).stderr
+
+
+def test_the_version_is_the_changelogs_newest():
+    newest = (ROOT / "CHANGELOG.md").read_text().partition("\n## ")[2].split()[0]
+    assert run_kb("--version").stdout == f"kb {newest}\n"

@@ -3,11 +3,12 @@
 import io
 import re
 import sys
+from typing import Annotated
 
-from typer import Typer
+from typer import Exit, Option, Typer
 
 from kb.cli import backups, checking, curating, evaluating, exploring, reading, tools, writing
-from kb.cli.output import note
+from kb.cli.output import note, say
 from kb.errors import KbError, without_passwords
 
 app = Typer(
@@ -19,6 +20,23 @@ app = Typer(
 )
 for commands in (writing, reading, checking, curating, exploring, evaluating, backups, tools):
     app.add_typer(commands.app)
+
+
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        say(f"kb {version('kb')}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _refuse_logins(arguments: list[str]) -> None:
