@@ -14,6 +14,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import polars as pl
 
@@ -99,8 +100,12 @@ def on_neo4j(address: str, tables: Frames, share: float) -> None:
             sys.exit(f"{address} holds a knowledge base, which this would erase.")
     cases = {"Neo4j, empty": sample(tables, share, 0), "Neo4j, replacing": sample(tables, share, 1)}
     with closing(Link(address)) as link:
-        publish(address, sample(tables, share / 5, 2))  # makes the indexes, and warms the server
         try:
+            # This makes the indexes, and has the server plan and compile both sides' statements.
+            with patch("kb.store.server_writer.one_transaction_rows", return_value=0):
+                for seed in (2, 3):
+                    publish(address, sample(tables, share / 10, seed))
+            unwind(link, sample(tables, share / 10, 4))
             erase(link)
             ours = [seconds(partial(publish, address, rows)) for rows in cases.values()]
             erase(link)

@@ -117,7 +117,7 @@ def _work(pipe, environment, job, db, folder, version, staged, pause):
     os.environ.update(environment)
     patch.object(Store, "publish", publish).start()
     if staged:
-        patch.object(server_writer, "is_small", return_value=False).start()
+        patch.object(server_writer, "one_transaction_rows", return_value=0).start()
     try:
         try:
             with KnowledgeBase.open(db, progress) as base:

@@ -32,9 +32,9 @@ def wait_for(link: Link, *kinds: Kind) -> None:
         time.sleep(0.02)
 
 
-def is_small(rows: int, nodes: int) -> bool:
-    """Whether to change these rows in one transaction, which then needs less heap than a swap."""
-    return rows <= max(_ONE_TRANSACTION_ROWS, nodes)
+def one_transaction_rows(swapped_nodes: int) -> int:
+    """Changing fewer rows than a swap has nodes needs less heap than the swap."""
+    return max(_ONE_TRANSACTION_ROWS, swapped_nodes)
 
 
 class Writer:
@@ -55,15 +55,10 @@ class Writer:
     def publish(self, tables: Tables, stored: Reader, progress: Progress) -> None:
         old = self._counts([table.name for table in schema.NODES])
         old_nodes = sum(old.values())
-        sizes = {table: _size(rows) for table, rows in tables.items()}
+        new_nodes = sum(_size(tables[t]) if t in tables else old[t.name] for t in schema.NODES)
+        most_rows = one_transaction_rows(old_nodes + new_nodes if old_nodes else 0)
         with self._link.errors(is_writing=True):
-            if old_nodes:
-                changes = writes.differences(tables, stored)
-                new_nodes = sum(sizes.get(t, int(old[t.name])) for t in schema.NODES)
-                in_place = is_small(sum(w.rows.height for w in changes), old_nodes + new_nodes)
-            elif in_place := is_small(sum(sizes.values()), 0):
-                changes = writes.differences(tables, stored)
-            if in_place:
+            if (changes := writes.differences(tables, stored, most_rows)) is not None:
                 self._commit(track(changes, "Publishing", progress))
             else:
                 whole = {t: tables[t] if t in tables else stored(t) for t in schema.TABLES}

@@ -36,8 +36,11 @@ def definitions() -> Iterator[str]:
         yield f"CREATE INDEX {table}_{key} IF NOT EXISTS FOR (n:{table}) ON n.{key}"
 
 
-def differences(tables: Tables, stored: Reader) -> list[Write]:
-    """What turns the old tables into the new. A node's edges of one type are rewritten together."""
+def differences(tables: Tables, stored: Reader, most_rows: int) -> list[Write] | None:
+    """What turns the old tables into the new, or None if that takes more than `most_rows`.
+
+    A node's edges of one type are rewritten together.
+    """
     removals: list[Write] = []
     writes: list[Write] = []
     for table in (table for table in schema.TABLES if table in tables):
@@ -55,6 +58,8 @@ def differences(tables: Tables, stored: Reader) -> list[Write]:
             gone = before.join(rows, on=table.key, how="anti")
             writes += _batches(f"MATCH {node} REMOVE x:{table} SET x:{RETIRED}", gone)
             writes += _batches(f"MERGE {node} SET x += {_properties(table)}", rows)
+        if sum(write.rows.height for write in removals + writes) > most_rows:
+            return None
     return removals + writes
 
 
