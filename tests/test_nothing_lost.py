@@ -7,10 +7,12 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
+import neo4j
 import pytest
 from helpers import contents, generation
 from writers import Disk, Writer, build, decide, load, run
@@ -176,6 +178,22 @@ def test_readers_see_whole_generations_during_a_publish(db, staged, tmp_path):
         assert other.result() == "done"
         assert base.query(count).rows == [{"number": "4", "n": 3000}]
     assert len(seen) > 1
+
+
+def test_readers_wait_while_neo4j_applies_a_commit(neo4j_db, tmp_path, monkeypatch):
+    """A half-applied commit shows too briefly to catch, so this one is held back."""
+    run(load, neo4j_db, tmp_path, 0)
+    before, commit, reads = generation(neo4j_db), neo4j.Transaction.commit, []
+
+    def slow_commit(transaction):
+        reads.append(pool.submit(generation, neo4j_db))
+        wait(reads, timeout=1)
+        commit(transaction)
+
+    monkeypatch.setattr(neo4j.Transaction, "commit", slow_commit)
+    with ThreadPoolExecutor(1) as pool:
+        run(load, neo4j_db, tmp_path, 1)
+    assert [read.result() for read in reads] == [generation(neo4j_db)] != [before]
 
 
 @pytest.mark.parametrize("job", [load, decide])
