@@ -15,7 +15,7 @@ from pathlib import Path
 import neo4j
 import pytest
 from helpers import contents, generation
-from writers import Disk, Writer, build, decide, load, run
+from writers import Disk, Writer, build, decide, load, load_as_if_huge, run
 
 from kb import KnowledgeBase, schema
 from kb.store import open_store, server_writes
@@ -101,11 +101,14 @@ def test_a_writer_stopped_at_any_moment(db, job, stop, leftovers, tmp_path):
     assert sum(seen[place, o] for place, o in seen if place == "in the publish") >= MOMENTS // 4
 
 
-def test_a_killed_first_build_leaves_no_knowledge_base(db, leftovers, tmp_path):
-    with Writer(load, db, tmp_path, 0, staged=True, pause=1) as writer:
+@pytest.mark.parametrize("job", [load, load_as_if_huge])
+def test_a_killed_first_build_leaves_no_knowledge_base(db, job, leftovers, tmp_path, request):
+    with Writer(job, db, tmp_path, 0, staged=True, pause=1) as writer:
         writer.wait_for("paused")
     assert generation(db) is None
-    with Writer(load, db, tmp_path, 1, staged=True) as writer:
+    if "://" in db and job is load:
+        assert request.getfixturevalue("server")("MATCH (term:KbTerm) RETURN term") == []
+    with Writer(job, db, tmp_path, 1, staged=True) as writer:
         assert writer.result() == "done"
     run(load, tmp_path / "fresh.db", tmp_path, 1)
     assert contents(db) == contents(tmp_path / "fresh.db")

@@ -45,6 +45,11 @@ def load(base, folder, version):
     base.load("tuples", file)
 
 
+def load_as_if_huge(base, folder, version):
+    with patch.object(server_writer, "_MOST_FIRST_NODES_SWAPPED", 0):
+        load(base, folder, version)
+
+
 def run(job, db, folder, version):
     with KnowledgeBase.open(db) as base:
         job(base, folder, version)

@@ -2,7 +2,7 @@
 
 A writer holds one transaction open as its lock, which the server frees if the writer dies. A small
 change is one more transaction. A large one is first written under staging labels, and then one
-transaction swaps the labels. In a first generation, only `KbMeta` needs to be held back.
+transaction swaps the labels. A first generation too large for that swap holds back only `KbMeta`.
 """
 
 import time
@@ -22,6 +22,8 @@ from kb.store.base import Reader, Row
 from kb.store.server_link import Link
 
 _ONE_TRANSACTION_ROWS = 200_000
+# More would not fit in a heap of 4 GB.
+_MOST_FIRST_NODES_SWAPPED = 1_000_000
 Kind = Literal["commit", "batch"]
 
 
@@ -62,7 +64,8 @@ class Writer:
                 self._commit(track(changes, "Publishing", progress))
             else:
                 whole = {t: tables[t] if t in tables else stored(t) for t in schema.TABLES}
-                self._stage(whole, schema.NODES if old_nodes else (META,), progress)
+                is_swapped = old_nodes or new_nodes <= _MOST_FIRST_NODES_SWAPPED
+                self._stage(whole, schema.NODES if is_swapped else (META,), progress)
         # The result stands whatever happens now, and the next writer tidies up too.
         with suppress(StoreError):
             self.tidy()
