@@ -41,10 +41,13 @@ def features(base: KnowledgeBase, out: Path) -> Iterator[Feature]:
     rules, facts = str(out / "rules.tsv"), str(out / "facts.parquet")
     yield "export rules", lambda: base.export(rules), ["export", rules]
     yield "export facts", lambda: base.export(facts, facts=True), ["export", facts, "--facts"]
+    backup = str(out / "backup.zip")
+    yield "back up", lambda: base.export(backup), ["export", backup]
+    yield "restore", lambda: base.restore(backup, replace=True), ["restore", backup, "--replace"]
     yield "reject", lambda: base.reject(p, q), ["reject", p, q]
     yield "accept", lambda: base.accept(p, q), ["accept", p, q]
     yield "learn graph", lambda: base.learn("graph"), ["learn", "graph"]
-    small = str(SMALL_FILE)
+    small = str(shutil.copy(SMALL_FILE, out))
     yield "load a small file", lambda: base.load("tuples", small), ["load", "tuples", small]
     yield "unload it", lambda: base.unload(small), ["unload", small]
 

@@ -21,6 +21,7 @@ from kb.settings import SolverSettings
 from kb.solver import FORBIDDEN, FORCED, Problem, solve
 
 LAND = {"type_x": "country", "type_y": "territory"}
+LOOSE = replace(CORPUS.graph, log_eta=1.0)
 
 
 @pytest.fixture
@@ -317,3 +318,20 @@ def test_a_build_counts_the_decisions_whose_types_are_gone(copy):
     assert copy.learn("graph", CORPUS)[0].figures["dormant_decisions"] == 0
     copy.unload(TYPES)
     assert copy.learn("graph", CORPUS)[0].figures["dormant_decisions"] == 1
+
+
+def test_a_decision_in_an_unproven_graph_changes_only_what_it_must(base, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("kb.solver.fast._budget", lambda problem: 0)
+        base.build(FACTS, types=TYPES, settings=replace(CORPUS, graph=LOOSE))
+    unproven = [r for r in base.rules() if not r.proven and r.basis != "voice"]
+    assert len(unproven) > 10
+    for rule in random.Random(0).sample(unproven, 5):
+        outcome = base.decide([Decision(**vars(rule.pair), verdict="reject")], dry_run=True)
+        assert rule.pair in {each.pair for each in outcome.removed}
+        assert not outcome.added
+    base.accept("claims", "annexes")
+    rules = base.rules()
+    assert ("claim", "annex") in names(rules)
+    assert typed_edges(rules) == closure(typed_edges(rules))
+    assert not any(rule.proven for rule in rules if rule.premise == "claim")

@@ -89,3 +89,13 @@ def constrain(
     weights[among(pairs, accepted)] = _ACCEPTED if is_clash else FORCED
     weights[among(pairs, rejected)] = FORBIDDEN
     return Problem(problem.size, pairs, weights)
+
+
+def near(problem: Problem, learned: Pairs, accepted: Pairs) -> Problem:
+    """The problem with only the learned edges, and those that the accepted ones add to them.
+
+    Where a whole budget proved nothing, a new search would be as slow, and end somewhere else.
+    """
+    is_near = among(problem.pairs, implied(problem.size, accepted, learned))
+    is_near |= among(problem.pairs, learned) | (problem.weights == FORCED)
+    return Problem(problem.size, problem.pairs[is_near], problem.weights[is_near])

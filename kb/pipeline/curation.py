@@ -17,7 +17,7 @@ from kb.evidence import Scores
 from kb.language.wordnet import WordNet
 from kb.learn.background import Background
 from kb.learn.corpus import Corpus
-from kb.learn.decisions import constrain, implied
+from kb.learn.decisions import constrain, implied, near
 from kb.learn.graph import edge_frame
 from kb.pipeline.draft import Draft
 from kb.progress import Progress
@@ -125,8 +125,12 @@ class Curation:
         voice = pairs[problem.weights == FORCED]
         if not among(accepted, edges).all() or among(rejected, edges).any():
             problem = constrain(problem, edges, accepted, rejected, self._is_forbidden)
-            solution = solve(problem, self.solver, self.progress)
-            edges, proven = solution.edges, solution.proven_nodes
+            if proven.all():
+                solution = solve(problem, self.solver, self.progress)
+                edges, proven = solution.edges, solution.proven_nodes
+            else:
+                edges = solve(near(problem, edges, accepted), self.solver, self.progress).edges
+                proven[numbers] = False
         voice, accepted = voice[among(voice, edges)], accepted[among(accepted, edges)]
         is_accepted = pl.Series(among(edges, accepted))
         is_certain = pl.Series(among(edges, implied(self._size, accepted, voice)))
