@@ -269,3 +269,21 @@ def test_a_neural_rule_is_explained_corrected_and_measured(base, schema_facts, w
     gold = [("premise", "hypothesis", "label"), ("toured", "visited", 1), ("avoided", "visited", 0)]
     rows = {row.system: row for row in base.eval(write(gold, "gold.tsv"), methods="graph")}
     assert rows["fast on demand"].metrics["auc"] == 1
+
+
+def test_similarity_that_all_predicates_have_is_discounted(base, write, monkeypatch):
+    """Unrelated verbs draw their arguments from the same few terms."""
+    monkeypatch.setattr(sizes, "SMALL", sizes.LARGE)
+    rng, verbs = random.Random(0), ["paints", "visits", "sells", "cleans", "builds", "finds"]
+    rows = [
+        (f"x{rng.randrange(200)}", verb, f"y{rng.randrange(200)}")
+        for verb in verbs
+        for _ in range(300)
+    ]
+    base.build(write(rows))
+    [discounted] = base.why("visits", "finds")
+    monkeypatch.setattr("kb.learn.scorers.fast._USUAL_SIMILARITY", 1)
+    base.learn("graph")
+    [plain] = base.why("visits", "finds")
+    assert discounted.contributions["similar arguments"] < 2
+    assert plain.contributions["similar arguments"] > 5

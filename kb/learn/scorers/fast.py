@@ -1,5 +1,7 @@
 """The default scorer: the distilled model on the wording, and any shared arguments."""
 
+from functools import cached_property
+
 import numpy as np
 
 from kb.arrays import Floats, Pairs
@@ -13,6 +15,9 @@ from kb.neural.student import Student
 from kb.progress import Progress
 from kb.schema import UNTYPED
 from kb.settings import Settings
+
+# The median candidate has 0.13 to 0.14 in the corpora that the weights were fitted on.
+_USUAL_SIMILARITY, _SAMPLE = 0.15, 20_000
 
 
 class FastScorer:
@@ -29,6 +34,10 @@ class FastScorer:
         self.figures: dict[str, object] = {}
 
     def candidates(self) -> Pairs:
+        return self._proposed
+
+    @cached_property
+    def _proposed(self) -> Pairs:
         typed, k = self._typed, max(self._settings.graph.neighbours, self._size.least_neighbours)
         types = np.unique(typed.nodes["type_x", "type_y"].to_numpy(), return_inverse=True)[1]
         sources = [
@@ -49,5 +58,13 @@ class FastScorer:
 
     def _weigh(self, model: Model, features: dict[str, Floats], untyped: Pairs) -> Contributions:
         """A model's evidence with the corpus's."""
-        arguments = evidence.from_arguments(self._typed.corpus.contexts, untyped)
-        return self._size.in_corpus[model](calibrated(model, features), *arguments)
+        shared, similar = evidence.from_arguments(self._typed.corpus.contexts, untyped)
+        similar = np.maximum(similar - self._crowding, 0)
+        return self._size.in_corpus[model](calibrated(model, features), shared, similar)
+
+    @cached_property
+    def _crowding(self) -> float:
+        """The similarity that comes only from a corpus's having few terms for its tuples."""
+        sample = self._typed.untyped(self._proposed[:: len(self._proposed) // _SAMPLE + 1])
+        _, similar = evidence.from_arguments(self._typed.corpus.contexts, sample)
+        return max(float(np.median(similar)) - _USUAL_SIMILARITY, 0) if len(sample) else 0
