@@ -16,7 +16,7 @@ from kb.progress import Progress
 from kb.schema import UNTYPED
 from kb.settings import Settings
 
-# The median candidate has 0.13 to 0.14 in the corpora that the weights were fitted on.
+# The median unswapped candidate has 0.14 in the corpora that the weights were fitted on.
 _USUAL_SIMILARITY, _SAMPLE = 0.15, 20_000
 
 
@@ -65,6 +65,7 @@ class FastScorer:
     @cached_property
     def _crowding(self) -> float:
         """The similarity that comes only from a corpus's having few terms for its tuples."""
-        sample = self._typed.untyped(self._proposed[:: len(self._proposed) // _SAMPLE + 1])
+        unswapped = self._proposed[self._proposed[:, 2] == 0]
+        sample = self._typed.untyped(unswapped[:: len(unswapped) // _SAMPLE + 1])
         _, similar = evidence.from_arguments(self._typed.corpus.contexts, sample)
         return max(float(np.median(similar)) - _USUAL_SIMILARITY, 0) if len(sample) else 0
