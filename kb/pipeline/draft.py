@@ -1,11 +1,12 @@
 """The next generation of a knowledge base, while it is being made."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import polars as pl
 
 from kb import schema
+from kb.memory import return_freed_memory
 from kb.pipeline.spill import differ, spill
 from kb.progress import Progress
 from kb.schema import Table
@@ -16,7 +17,7 @@ class Draft:
     """Tables by their definition. One is read from the store only when it is needed."""
 
     def __init__(self, store: Store) -> None:
-        self._store, self._stored = store, cache(lambda table: spill(store.read(table)))
+        self._store, self._stored = store, cache(partial(_read, store))
         self._edited: dict[Table, pl.LazyFrame] = {}
 
     def __getitem__(self, table: Table) -> pl.DataFrame:
@@ -61,3 +62,9 @@ class Draft:
                     self._edited[table] = self.scan(table).remove(
                         pl.col(column).is_in(keys.implode())
                     )
+
+
+def _read(store: Store, table: Table) -> pl.LazyFrame:
+    rows = spill(store.read(table))
+    return_freed_memory()
+    return rows

@@ -1,13 +1,11 @@
 """Writes one generation's Ladybug file, which nothing reads until it is whole."""
 
-import ctypes
 import os
 import shutil
-import sys
 import traceback
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
@@ -17,6 +15,7 @@ import polars as pl
 import pyarrow as pa
 
 from kb import schema
+from kb.memory import return_freed_memory
 from kb.progress import Progress, track
 from kb.schema import Table, Tables
 from kb.store.base import Reader, Row
@@ -85,7 +84,7 @@ def write_generation(
                     # Only closing frees the rows and pages that Ladybug holds.
                     connection.execute("CHECKPOINT")
                     opened.close()
-                    _return_freed_memory()
+                    return_freed_memory()
                     connection, held = opened.enter_context(connect(file, "write")), 0
         for table, key in schema.INDEXES:
             if table in written:
@@ -134,13 +133,6 @@ def _loads(rows: pl.LazyFrame) -> Iterator[pa.Table]:
 
 def _weight(rows: pa.Table) -> int:
     return int(rows.nbytes + rows.num_rows * rows.num_columns * _BYTES_PER_VALUE)
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what Ladybug's threads have freed, a gigabyte after a large load."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):
-            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _verify(file: Path, counts: dict[Table, int]) -> None:
