@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 import pyarrow.parquet as pq
 
-from kb import schema
+from kb import limits, schema
 from kb.errors import InputError, KbError, StoreError
 from kb.files import replacing
 from kb.progress import Progress, track
@@ -113,9 +113,9 @@ def _read_manifest(archive: zipfile.ZipFile, path: Path) -> Any:
     if (version := manifest["format_version"]) > FORMAT_VERSION:
         cause = f"it is in format {version}, and this kb reads up to format {FORMAT_VERSION}"
         raise InputError(path, cause, "Upgrade kb")
-    # Parquet is compressed already, so even a backup that was zipped again hardly grows.
-    if sum(entry.file_size for entry in archive.infolist()) > 20 * path.stat().st_size:
-        raise ValueError("it unpacks to over 20 times its size")
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    if unpacked > limits.BACKUP_PACKING.most * path.stat().st_size:
+        raise ValueError(f"it unpacks to over {limits.BACKUP_PACKING}")
     return manifest
 
 

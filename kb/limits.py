@@ -29,6 +29,8 @@ SENTENCE = Limit(500, "words")
 
 UNPACKED = Limit(50_000_000, "bytes")
 PACKING = Limit(200, "times its size")
+# Parquet is compressed already, so even a backup that was zipped again hardly grows.
+BACKUP_PACKING = Limit(20, "times its size")
 
 STATEMENT = Limit(10_000, "characters")
 # Ladybug's parser takes exponential time in the depth of CASE, and heeds no timeout.

@@ -12,11 +12,11 @@ from kb.arrays import (
     Floats,
     Ints,
     Pairs,
+    among,
     as_pairs,
     converse,
     distinct_pairs,
     look_up,
-    pair_keys,
 )
 from kb.evaluation.bench import Bench
 from kb.evaluation.lookup import ABSENT, best_of_each, instances, same_lemmas, stored_scores
@@ -115,7 +115,7 @@ class _Graphs:
                 bench.settings.graph.rounds,
                 round_solver(bench.settings.solver),
             )
-            is_edge = np.isin(pair_keys(self._pairs), pair_keys(solution.edges))
+            is_edge = among(self._pairs, solution.edges)
             return self._of_items(is_edge.astype(float)) > 0
 
         priors = track(LOG_ETAS, "Solving at each edge prior", bench.progress)

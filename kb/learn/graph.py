@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit
 
-from kb.arrays import Flags, Floats, Pairs, pair_keys
+from kb.arrays import Flags, Floats, Pairs, among, pair_keys
 from kb.evidence import Units, round_terms
 from kb.learn.scorers.base import Scorer, total
 from kb.learn.typed import TypedCorpus
@@ -110,7 +110,7 @@ def solve_with_scoring(
         rows = is_open[pairs[:, 0]] & is_open[pairs[:, 1]]
         unlisted = problem.unlisted if remaining else FORBIDDEN
         solution = solve_part(Problem.of(problem.size, pairs[rows], weights[rows], unlisted))
-        is_unscored = ~np.isin(pair_keys(solution.edges), pair_keys(pairs[rows]))
+        is_unscored = ~among(solution.edges, pairs[rows])
         unsettled = np.zeros(len(solution.objectives), dtype=bool)
         unsettled[solution.component_of[solution.edges[is_unscored, 0]]] = True
         settled.append(solution.only(~unsettled))

@@ -28,8 +28,13 @@ class TypedCorpus:
 
     @cached_property
     def contexts(self) -> Contexts:
-        types = np.unique(self.nodes["type_x", "type_y"].to_numpy(), return_inverse=True)[1]
-        return Contexts(self.tuples, self.nodes.height, types.reshape(-1, 2))
+        return Contexts(self.tuples, self.nodes.height, self.types_of)
+
+    @cached_property
+    def types_of(self) -> Ints:
+        """Each node's two types, as numbers."""
+        names = self.nodes["type_x", "type_y"].to_numpy()
+        return np.unique(names, return_inverse=True)[1].reshape(-1, 2)
 
     @cached_property
     def predicate_of(self) -> Ints:

@@ -5,7 +5,7 @@ from typing import get_args
 
 from kb import schema
 from kb.model import Status, Step, inputs_digest
-from kb.store import Store
+from kb.store import Row, Store
 
 _COUNTED = {
     "facts": schema.FACT,
@@ -19,23 +19,27 @@ _COUNTED = {
 
 
 def stale_steps(store: Store) -> list[Step]:
-    inputs = inputs_digest(store.query("sources"))
-    fresh = {run["step"] for run in store.query("runs") if run["inputs"] == inputs}
+    return _stale(store.query("sources"), store.query("runs"))
+
+
+def _stale(sources: list[Row], runs: list[Row]) -> list[Step]:
+    inputs = inputs_digest(sources)
+    fresh = {run["step"] for run in runs if run["inputs"] == inputs}
     return [step for step in get_args(Step) if step not in fresh]
 
 
 def status(store: Store) -> Status:
-    runs = store.query("runs")
+    sources, runs = store.query("sources"), store.query("runs")
     return Status(
         location=store.location,
         format_version=store.query("generation")[0]["format_version"],
         counts={name: store.count(table) for name, table in _COUNTED.items()},
-        sources=store.query("sources"),
+        sources=sources,
         runs=[
             {"step": run["step"], **{k: json.loads(run[k]) for k in ("parameters", "figures")}}
             for run in sorted(runs, key=lambda run: get_args(Step).index(run["step"]))
         ],
-        stale=stale_steps(store),
+        stale=_stale(sources, runs),
         tuned=[
             row | {"value": json.loads(row["value"])} for row in store.read(schema.TUNED).to_dicts()
         ],

@@ -6,11 +6,10 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pulp
 from highspy import HighsModelStatus
 
-from kb.arrays import as_pairs, pair_keys
+from kb.arrays import among, as_pairs
 from kb.errors import KbError
 from kb.pool import spread
 from kb.progress import Progress
@@ -86,7 +85,7 @@ def solve_ilp(problem: Problem, deadline: Deadline, backend: str) -> Result:
     from kb.solver.fast.closure import greedy_closure  # loads numba
     from kb.solver.fast.graph import flatten
 
-    is_chosen = np.isin(pair_keys(problem.pairs[problem.weights > 0]), pair_keys(edges))
+    is_chosen = among(problem.pairs[problem.weights > 0], edges)
     closure = greedy_closure(flatten(problem)[0], is_chosen)
     return Result(closure.edges(), closure.objective, bound)
 

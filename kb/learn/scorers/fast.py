@@ -39,11 +39,10 @@ class FastScorer:
     @cached_property
     def _proposed(self) -> Pairs:
         typed, k = self._typed, max(self._settings.graph.neighbours, self._size.least_neighbours)
-        types = np.unique(typed.nodes["type_x", "type_y"].to_numpy(), return_inverse=True)[1]
         sources = [
             *candidates.by_argument_pairs(typed, k),
             candidates.by_lexicon(typed, self._background.forced),
-            lambda: self._student.likeliest(typed.predicate_of, types.reshape(-1, 2), k),
+            lambda: self._student.likeliest(typed.predicate_of, typed.types_of, k),
         ]
         return candidates.gather(sources, self._progress)
 

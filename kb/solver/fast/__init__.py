@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from kb.arrays import as_pairs, pair_keys
+from kb.arrays import among, as_pairs
 from kb.pool import spread, warm_up
 from kb.progress import Progress
 from kb.solver.components import in_jobs
@@ -90,7 +90,7 @@ def _take_turn(search: Search, drafting: bool) -> Search | Result:
         return search.result()
     if drafting and search.work > _SHARE_FOR_A_DRAFT * _budget(search.problem):
         draft = search.result()
-        if not np.isin(pair_keys(draft.edges), pair_keys(search.problem.pairs)).all():
+        if not among(draft.edges, search.problem.pairs).all():
             return draft
     return search
 
